@@ -1,0 +1,1 @@
+"""Reading the record: measures, intervals, agreement, dashboards and reports."""

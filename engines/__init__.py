@@ -1,0 +1,1 @@
+"""Getting things from outside: the guarded HTTP client, the archive of bytes, and pictures."""

@@ -1,0 +1,1 @@
+"""The record: studies, queries, captures, documents, members, grids and judgements."""
