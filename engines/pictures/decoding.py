@@ -1,0 +1,58 @@
+"""From bytes to an upright, opaque sRGB picture, as a browser would show it."""
+
+from dataclasses import dataclass
+
+from PIL import Image
+
+from engines.pictures import limits
+from engines.pictures.colour import to_srgb
+from engines.pictures.errors import NotAPicture
+from engines.pictures.formats import identify, read_header
+from engines.pictures.ground import flatten
+from engines.pictures.orientation import SIDEWAYS, turn_to_upright
+from engines.pictures.scaling import load_within
+
+
+@dataclass(frozen=True)
+class Decoded:
+    image: Image.Image  # RGB, without metadata
+    width: int  # of the original, upright
+    height: int
+    format: str
+
+
+def decode(data: bytes, size: int) -> Decoded:
+    """The picture with at most `size` pixels on its long side. Only an SVG is ever drawn larger to fit."""
+    format = identify(data)
+    try:
+        image, (width, height) = _draw(data, size) if format == "SVG" else _load(data, format, size)
+    except NotAPicture:
+        raise
+    except Image.DecompressionBombError as error:
+        raise NotAPicture("The picture has too many pixels") from error
+    except Exception as error:  # decoders raise errors of every kind on bad bytes
+        fault = "cut short" if "truncated" in str(error).lower() else "damaged"
+        raise NotAPicture(f"The {format} file is {fault}") from error
+    image = flatten(image)
+    image.info = {}
+    return Decoded(image, width, height, format)
+
+
+def _draw(data: bytes, size: int) -> tuple[Image.Image, tuple[int, int]]:
+    from engines.pictures.svg import draw
+
+    return draw(data, size)
+
+
+def _load(data: bytes, format: str, size: int) -> tuple[Image.Image, tuple[int, int]]:
+    source = read_header(data, format)
+    limits.check_size(source, format)
+    width, height = source.size
+    with limits.turn_to_decode(source):
+        image = load_within(source, size)
+    # Colours and orientation come after shrinking, where they cost next to nothing.
+    image = to_srgb(image, source.info)
+    turn = turn_to_upright(source)
+    if turn is not None:
+        image = image.transpose(turn)
+    return image, (height, width) if turn in SIDEWAYS else (width, height)
