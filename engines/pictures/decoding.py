@@ -1,16 +1,21 @@
 """From bytes to an upright, opaque sRGB picture, as a browser would show it."""
 
+import warnings
 from dataclasses import dataclass
 
 from PIL import Image
 
-from engines.pictures import limits
 from engines.pictures.colour import to_srgb
 from engines.pictures.errors import NotAPicture
 from engines.pictures.formats import identify, read_header
 from engines.pictures.ground import flatten
+from engines.pictures.limits import admission
 from engines.pictures.orientation import SIDEWAYS, turn_to_upright
+from engines.pictures.quirks import mend_bytes, mend_header
 from engines.pictures.scaling import load_within
+
+# Pillow remarks on every damaged EXIF block, and the web is full of them.
+warnings.filterwarnings("ignore", category=UserWarning, module="PIL.TiffImagePlugin")
 
 
 @dataclass(frozen=True)
@@ -28,7 +33,7 @@ def decode(data: bytes, size: int) -> Decoded:
         image, (width, height) = _draw(data, size) if format == "SVG" else _load(data, format, size)
     except NotAPicture:
         raise
-    except Image.DecompressionBombError as error:
+    except (Image.DecompressionBombError, MemoryError) as error:
         raise NotAPicture("The picture has too many pixels") from error
     except Exception as error:  # decoders raise errors of every kind on bad bytes
         fault = "cut short" if "truncated" in str(error).lower() else "damaged"
@@ -45,10 +50,11 @@ def _draw(data: bytes, size: int) -> tuple[Image.Image, tuple[int, int]]:
 
 
 def _load(data: bytes, format: str, size: int) -> tuple[Image.Image, tuple[int, int]]:
+    data = mend_bytes(data, format)
     source = read_header(data, format)
-    limits.check_size(source, format)
     width, height = source.size
-    with limits.turn_to_decode(source):
+    with admission(source, data, format):
+        mend_header(source)
         image = load_within(source, size)
     # Colours and orientation come after shrinking, where they cost next to nothing.
     image = to_srgb(image, source.info)

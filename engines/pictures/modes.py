@@ -6,11 +6,27 @@ from PIL import Image
 
 def to_eight_bits(image: Image.Image) -> Image.Image:
     image.load()
-    if image.mode.startswith(("I", "F")):
+    if is_deep_grey(image):
         return _from_deep_grey(image)
     if image.has_transparency_data:
         return image if image.mode == "RGBA" else image.convert("RGBA")
     return image if image.mode in ("L", "RGB", "CMYK") else image.convert("RGB")
+
+
+def is_deep_grey(image: Image.Image) -> bool:
+    return image.mode.startswith(("I", "F"))
+
+
+def stretched(image: Image.Image) -> Image.Image:
+    """Darkest to black and brightest to white. Instruments use a sliver of their range, which looks blank."""
+    values = np.array(image, dtype=np.float32)
+    np.nan_to_num(values, copy=False, posinf=0, neginf=0)
+    low, high = float(values.min()), float(values.max())
+    if low == high:
+        return image
+    values *= 255 / (high - low)
+    values -= 255 * low / (high - low) - 0.5
+    return Image.fromarray(values.astype(np.uint8))
 
 
 def _from_deep_grey(image: Image.Image) -> Image.Image:

@@ -4,7 +4,7 @@ import math
 
 from PIL import Image
 
-from engines.pictures.modes import to_eight_bits
+from engines.pictures.modes import is_deep_grey, stretched, to_eight_bits
 
 STRIP_PIXELS = 2_000_000
 
@@ -17,6 +17,8 @@ def fitted(width: float, height: float, size: int) -> tuple[int, int]:
 
 def load_within(image: Image.Image, size: int) -> Image.Image:
     """The pixels of a freshly opened `image` as L, RGB, RGBA or CMYK, at most `size` on the long side."""
+    if image.format == "TIFF" and is_deep_grey(image):
+        image = stretched(image)
     width, height = image.size
     long_side = max(width, height)
     if long_side <= size:

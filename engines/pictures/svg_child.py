@@ -5,6 +5,7 @@ It imports nothing of Evalsite's, in order to start quickly.
 
 import os
 import re
+import subprocess
 import sys
 from contextlib import suppress
 from xml.etree import ElementTree
@@ -32,13 +33,18 @@ def main(size: int) -> None:
     # The parser refuses external entities and runaway expansion, and resvg sees only what it let through.
     root = ElementTree.fromstring(sys.stdin.buffer.read())
     _drop_outside_links(root)
+    # resvg knows the property, but not its shorthand.
+    root.set("style", re.sub(r"\bbackground\s*:", "background-color:", root.get("style", "")))
     width, height = _declared_size(root)
     _scale(root, width, height, size / max(width, height))
+    has_text = root.find(".//{*}text") is not None
     png = resvg_py.svg_to_bytes(
         ElementTree.tostring(root, encoding="unicode"),
         resources_dir=os.devnull,  # so that no relative path leads anywhere
         dpi=96,
-        skip_system_fonts=root.find(".//{*}text") is None,
+        skip_system_fonts=not has_text,
+        serif_family=_installed_font("serif") if has_text else None,
+        sans_serif_family=_installed_font("sans-serif") if has_text else None,
     )
     shrink = min(1, MAX_DECLARED_SIDE / max(width, height))
     sys.stdout.buffer.write(b"%d %d\n%b" % (_pixels(width * shrink), _pixels(height * shrink), png))
@@ -60,6 +66,14 @@ def _drop_outside_links(root: ElementTree.Element) -> None:
         for name, target in list(element.items()):
             if name.endswith("href") and not target.lstrip().startswith(("#", "data:")):
                 del element.attrib[name]
+
+
+def _installed_font(generic: str) -> str | None:
+    """resvg leaves text out if its own choice of font is not installed."""
+    try:
+        return subprocess.check_output(["fc-match", "--format=%{family[0]}", generic], text=True) or None
+    except (OSError, subprocess.CalledProcessError):
+        return None
 
 
 def _declared_size(root: ElementTree.Element) -> tuple[float, float]:
