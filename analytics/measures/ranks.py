@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from analytics.measures.lists import Lists
 from analytics.measures.measure import Measure, Scores, ratio
 from engines.refusal import Refusal
@@ -29,12 +31,15 @@ class ReciprocalRank(Measure):
 
 @dataclass(frozen=True)
 class RankBiasedPrecision(Measure):
-    """(1 - p) · Σ p^(rank - 1) over the relevant results (Moffat and Zobel, 2008)."""
+    """(1 - p) · Σ gain · p^(rank - 1) (Moffat and Zobel, 2008).
+
+    As in trec_eval, a result's gain is its grade over the highest grade in its query's pool.
+    """
 
     p: float = 0.8
 
     symbol = "RBP"
-    sentence = "The relevant share of what a reader sees who moves on to each next result with chance {p}."
+    sentence = "How relevant the results are for a reader who moves on to each next one with chance {p}."
     takes_cutoff = "never"
     parameters = ("p",)
 
@@ -43,4 +48,6 @@ class RankBiasedPrecision(Measure):
             raise Refusal(f"RBP needs p above 0 and below 1, as in RBP(p=0.8), not {self.p:g}.")
 
     def score(self, lists: Lists) -> Scores:
-        return (1 - self.p) * lists.total(lists.relevant * self.p ** (lists.rank - 1))
+        highest = np.where(lists.pool > 0, lists.grades, 0).max(axis=1, initial=0)
+        seen = lists.total(np.maximum(lists.grade, 0) * self.p ** (lists.rank - 1))
+        return ratio((1 - self.p) * seen, highest)

@@ -81,18 +81,23 @@ def rows(path):
     return [line.split() for line in path.read_text().splitlines()]
 
 
-def test_published_outputs():
+@pytest.mark.parametrize(
+    ("qrels_file", "output", "relevant_from"),
+    [("qrels.test", "out.test.aq", 1), ("qrels.rel_level", "out.test.aql", 2)],
+)
+def test_published_outputs(qrels_file, output, relevant_from):
     folder = real_data("trec/trec_eval")
     qrels, scored = defaultdict(dict), defaultdict(list)
-    for query, _, document, grade in rows(folder / "qrels.test"):
+    for query, _, document, grade in rows(folder / qrels_file):
         qrels[query][document] = int(grade)
     for query, _, document, _, score, *_ in rows(folder / "results.test"):
         scored[query].append((float(score), document))
     rankings = {query: [pair[1] for pair in sorted(pairs, reverse=True)] for query, pairs in scored.items()}
-    published = {(measure, query): value for measure, query, value in rows(folder / "out.test.aq")}
+    published = {(measure, query): value for measure, query, value in rows(folder / output)}
 
-    lists = as_lists(rankings, qrels)
-    printed = {ours: theirs for ours, theirs in THEIR_NAMES.items() if (theirs, "all") in published}
+    lists = as_lists(rankings, qrels, relevant_from)
+    names = THEIR_NAMES | {"RBP(p=0.9)": "rbp"}  # which pytrec_eval lacks
+    printed = {ours: theirs for ours, theirs in names.items() if (theirs, "all") in published}
     assert len(printed) > 20
     for ours, theirs in printed.items():
         scores = [f"{score:.4f}" for score in parse(ours).score(lists)]

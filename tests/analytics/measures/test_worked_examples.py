@@ -58,6 +58,11 @@ def test_ndcg_ignores_the_gains():
     assert parse("nDCG@1").score(written("1 3", **GRADED)) == pytest.approx([1 / 3])
 
 
+def test_rbp_scales_grades_by_the_highest_in_the_pool():
+    lists = written("1 - 2", "1 - 3", "0", **GRADED)
+    assert parse("RBP(p=0.5)").score(lists) == pytest.approx([0.5 * (1 / 2 + 0.25), 0.5 * (1 / 3 + 0.25), 0])
+
+
 def test_a_negative_grade_is_no_label_whatever_the_scale_says():
     lists = written("- 2", grades=(-1, 0, 2), gains=(-5, 0, 2), relevant_from=-1)
     assert parse("P@2").score(lists) == [0.5]
