@@ -43,8 +43,8 @@ def main(size: int) -> None:
         resources_dir=os.devnull,  # so that no relative path leads anywhere
         dpi=96,
         skip_system_fonts=not has_text,
-        serif_family=_installed_font("serif") if has_text else None,
-        sans_serif_family=_installed_font("sans-serif") if has_text else None,
+        serif_family=_installed_font("Times New Roman,serif") if has_text else None,
+        sans_serif_family=_installed_font("Arial,sans-serif") if has_text else None,
     )
     shrink = min(1, MAX_DECLARED_SIDE / max(width, height))
     sys.stdout.buffer.write(b"%d %d\n%b" % (_pixels(width * shrink), _pixels(height * shrink), png))
@@ -68,10 +68,10 @@ def _drop_outside_links(root: ElementTree.Element) -> None:
                 del element.attrib[name]
 
 
-def _installed_font(generic: str) -> str | None:
+def _installed_font(families: str) -> str | None:
     """resvg leaves text out if its own choice of font is not installed."""
     try:
-        return subprocess.check_output(["fc-match", "--format=%{family[0]}", generic], text=True) or None
+        return subprocess.check_output(["fc-match", "--format=%{family[0]}", families], text=True) or None
     except (OSError, subprocess.CalledProcessError):
         return None
 
