@@ -1,0 +1,1 @@
+"""The demo: sample studies that work without a network."""
