@@ -1,0 +1,196 @@
+"""A study's labels by rank, as arrays. Every figure on a page, in the API or from a command starts here."""
+
+import struct
+import threading
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from analytics.measures import Lists
+from analytics.models import PackedLabels
+from judging.models import Engine, Question
+from judging.pool import Pool
+from judging.versions import cached
+
+NO_LABEL = -128
+DISPUTED, REPEAT, UNVIEWABLE = 1, 2, 4  # a result's flags
+
+
+class QueryLabels(NamedTuple):
+    """One query. Its items are numbered from 0."""
+
+    engines: NDArray[np.int64]  # per list
+    lengths: NDArray[np.int32]
+    failed_engines: NDArray[np.int64]
+    pool: NDArray[np.int32]  # per grade of the scale: how many documents the qrels give it
+    item: NDArray[np.int32]  # per result; -1 at a skipped rank
+    grade: NDArray[np.int8]
+    flags: NDArray[np.int8]
+    vote_item: NDArray[np.int32]  # per vote
+    vote_judge: NDArray[np.int32]
+    vote_grade: NDArray[np.int8]
+
+
+# Changing the layout needs a migration that empties PackedLabels.
+DTYPES = [np.dtype(name) for name in ("<i8", "<i4", "<i8", "<i4", "<i4", "i1", "i1", "<i4", "<i4", "i1")]
+HEADER = struct.Struct(f"<{len(DTYPES)}I")
+
+
+def pack(pool: Pool, grades: tuple[int, ...]) -> bytes:
+    by_document: dict[int | None, tuple[int, int, int]] = {None: (-1, NO_LABEL, UNVIEWABLE)}
+    votes: list[tuple[int, int, int]] = []
+    documents_graded = dict.fromkeys(grades, 0)
+    listings = pool.listings()
+    for number, item in enumerate(pool.items.values()):
+        grade = item.label.grade
+        if grade is None:
+            facts = (number, NO_LABEL, UNVIEWABLE if item.shown is None and not item.pending else 0)
+        else:
+            facts = (number, grade, DISPUTED if item.label.disputed else 0)
+            documents_graded[grade] += sum(listings[document] for document in item.documents)
+        for document in item.documents:
+            by_document[document] = facts
+        votes += [(number, judge, vote) for judge, vote in item.votes.items()]
+    results = []
+    for ranked in pool.lists.values():
+        seen = set()
+        for document_id in ranked.documents:
+            number, grade, flags = by_document[document_id]
+            results.append((number, grade, flags | REPEAT if number in seen and number >= 0 else flags))
+            seen.add(number)
+    columns: list[Any] = [
+        list(pool.lists),
+        [len(ranked.documents) for ranked in pool.lists.values()],
+        sorted(pool.failed_engines),
+        list(documents_graded.values()),
+        *np.array(results, dtype=np.int64).reshape(-1, 3).T,
+        *np.array(votes, dtype=np.int64).reshape(-1, 3).T,
+    ]
+    arrays = [np.asarray(column, dtype) for column, dtype in zip(columns, DTYPES, strict=True)]
+    return HEADER.pack(*map(len, arrays)) + b"".join(array.tobytes() for array in arrays)
+
+
+def unpack(data: bytes) -> QueryLabels:
+    arrays, offset = [], HEADER.size
+    for length, dtype in zip(HEADER.unpack_from(data), DTYPES, strict=True):
+        arrays.append(np.frombuffer(data, dtype, length, offset))
+        offset += length * dtype.itemsize
+    return QueryLabels(*arrays)
+
+
+class QueryFacts(NamedTuple):
+    id: int
+    key: str
+    text: str
+    excluded: str
+    facets: dict[str, str]
+
+
+@dataclass(frozen=True)
+class StudyLabels:
+    question: Question
+    engines: list[Engine]
+    queries: list[QueryFacts]
+    parts: list[QueryLabels]  # per query
+
+    def joined(self, name: str) -> NDArray[Any]:
+        """One of the queries' arrays, end to end."""
+        index = QueryLabels._fields.index(name)
+        return np.concatenate([np.empty(0, DTYPES[index]), *(part[index] for part in self.parts)])
+
+    def owners(self, name: str) -> NDArray[np.int64]:
+        """For each element of `joined(name)`, the index of its query."""
+        index = QueryLabels._fields.index(name)
+        return np.repeat(np.arange(len(self.parts)), [len(part[index]) for part in self.parts])
+
+    @cached_property
+    def list_query(self) -> NDArray[np.int64]:
+        return self.owners("engines")
+
+    @cached_property
+    def list_engine(self) -> NDArray[np.int64]:
+        return np.searchsorted([engine.id for engine in self.engines], self.joined("engines"))
+
+    @cached_property
+    def flags(self) -> NDArray[np.int8]:
+        return self.joined("flags")
+
+    @cached_property
+    def pools(self) -> NDArray[np.int64]:
+        return self.joined("pool").reshape(-1, len(self.question.scale.grades)).astype(np.int64)
+
+    @cached_property
+    def excluded(self) -> NDArray[np.bool_]:
+        return np.array([bool(query.excluded) for query in self.queries], dtype=bool)
+
+    @cached_property
+    def unjudged(self) -> NDArray[np.bool_]:
+        """Per query: it has results, and no label for any of them."""
+        size = len(self.queries)
+        results = np.bincount(self.list_query, self.lists.lengths, size)
+        labelled = np.bincount(self.list_query, self.lists.count(self.lists.labelled), size)
+        return (results > 0) & (labelled == 0)
+
+    @cached_property
+    def lists(self) -> Lists:
+        scale = self.question.scale
+        # Excluded queries count as engines of their own, so that their labels shape no other's estimate.
+        apart = self.excluded[self.list_query] * len(self.engines)
+        return Lists(
+            lengths=self.joined("lengths").astype(np.int64),
+            engine=self.list_engine + apart,
+            grade=self.joined("grade"),
+            disputed=self.flags & DISPUTED != 0,
+            repeat=self.flags & REPEAT != 0,
+            pool=self.pools[self.list_query],
+            grades=scale.values,
+            gains=tuple(grade.gain for grade in scale.grades),
+            relevant_from=scale.relevant_from,
+        )
+
+    def cells(self, per_list: NDArray[Any], empty: float = np.nan) -> NDArray[np.float64]:
+        """Values of lists, laid out as queries by engines."""
+        table = np.full((len(self.queries), len(self.engines)), empty, dtype=np.float64)
+        table[self.list_query, self.list_engine] = per_list
+        return table
+
+
+Known = dict[int, tuple[int, QueryFacts, QueryLabels]]  # by query id: a version, and what it holds
+REMEMBERED_STUDIES = 4
+_remembered: dict[tuple[Any, ...], Known] = {}
+_remembering = threading.Lock()
+
+
+def load_labels(question: Question) -> StudyLabels:
+    """Only queries that changed since this process last looked are read again."""
+    study = question.study
+    key = (question.id, study.created_at)
+    known = _remembered.get(key, {})
+    while True:
+        versions = dict(study.queries.values_list("id", "version"))
+        stale = {
+            id_: version for id_, version in versions.items() if id_ not in known or known[id_][0] != version
+        }
+        changed = study.queries.filter(id__in=list(stale)) if len(stale) < 1000 else study.queries.all()
+        facts = {row[0]: QueryFacts(*row) for row in changed.values_list(*QueryFacts._fields)}
+        packed = cached(PackedLabels, question, stale, lambda pool: pack(pool, question.scale.values))
+        fresh = {id_: (version, facts[id_], unpack(packed[id_])) for id_, version in stale.items()}
+        known = {id_: fresh.get(id_) or known[id_] for id_ in versions}
+        entries = known.values()
+        labels = StudyLabels(
+            question,
+            list(study.engines.all()),
+            [entry[1] for entry in entries],
+            [entry[2] for entry in entries],
+        )
+        if np.isin(labels.joined("engines"), [engine.id for engine in labels.engines]).all():
+            break  # otherwise an engine was removed as we read
+    with _remembering:
+        _remembered.pop(key, None)
+        _remembered[key] = known
+        if len(_remembered) > REMEMBERED_STUDIES:
+            del _remembered[next(iter(_remembered))]
+    return labels

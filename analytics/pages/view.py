@@ -1,0 +1,103 @@
+"""What a page of figures is looking at. All of it lives in the URL."""
+
+from dataclasses import dataclass
+from typing import Any
+from urllib.parse import urlencode
+
+from django.http import HttpRequest
+from django.urls import reverse
+
+from analytics.labels import load_labels
+from analytics.measures import Measure
+from analytics.report import DEFAULT_CUTOFFS, Row, parse_measures
+from analytics.selection import Selection
+from analytics.wording import Worded, worded
+from judging.members import counted_machines
+from judging.models import Study
+from judging.pages.rendering import showing_refusal
+from judging.studies import find_question
+
+FACET = "f."  # in front of a facet's name, which is the researcher's own
+NONE = "(none)"
+MOST_CHOICES = 40
+
+
+@dataclass(frozen=True)
+class Cell:
+    words: Worded
+    link: str
+
+
+class View:
+    def __init__(self, request: HttpRequest, study: Study) -> None:
+        self.study = study
+        self.labels = load_labels(find_question(study))
+        self.filters = {
+            name: str(value) for name, value in request.GET.items() if name.startswith(FACET) and value
+        }
+        facets = {
+            name.removeprefix(FACET): "" if value == NONE else value for name, value in self.filters.items()
+        }
+        if "common" in request.GET:
+            self.filters["common"] = "on"
+        self.selection = Selection(self.labels, facets, common="common" in self.filters)
+        self.precisions = self._precisions()
+        self.measure = self.precisions[0]
+        if name := request.GET.get("measure", "").strip(", "):
+            with showing_refusal(request):
+                self.measure = parse_measures(name, study)[0]
+        self._by_query = reverse("by-query", args=[study.slug])
+
+    def _precisions(self) -> list[Measure]:
+        """P@100 of lists that end at 30 would say little, so the cutoffs stop at the longest list."""
+        depth = int(self.labels.lists.lengths.max(initial=0)) or DEFAULT_CUTOFFS[0]
+        cutoffs = sorted(
+            {max(min(cutoff, depth), DEFAULT_CUTOFFS[0]) for cutoff in DEFAULT_CUTOFFS} | {min(depth, 10)}
+        )
+        return parse_measures(",".join(f"P@{cutoff}" for cutoff in cutoffs), self.study)
+
+    @property
+    def measures(self) -> list[Measure]:
+        return list(dict.fromkeys([*self.precisions, self.measure]))
+
+    def link(self, by: dict[str, str], measure: str) -> str:
+        """To the queries behind a figure."""
+        own = {name if name == "engine" else FACET + name: value or NONE for name, value in by.items()}
+        return f"{self._by_query}?{urlencode({**self.filters, **own, 'measure': measure}, safe='@{}')}"
+
+    def cell(self, row: Row) -> Cell:
+        return Cell(worded(row), self.link(row.by, row.measure))
+
+    def facet_choices(self) -> dict[str, list[str]]:
+        choices = {
+            name: list(dict.fromkeys(query.facets.get(name) or NONE for query in self.labels.queries))
+            for name in self.selection.facet_names
+        }
+        return {name: values for name, values in choices.items() if len(values) <= MOST_CHOICES}
+
+    def context(self) -> dict[str, Any]:
+        """For the filter bar and the caveats."""
+        others = [
+            "P@1",
+            "P@5",
+            "P@20",
+            "nDCG@10",
+            "AP",
+            "RR",
+            "Gain@10",
+            "UniqueP@10",
+            "Repeats@10",
+            "Judged@10",
+        ]
+        names = [measure.name for measure in self.measures] + ([] if self.study.only_measures else others)
+        return {
+            "measure": self.measure,
+            "measure_names": list(dict.fromkeys(names)),
+            "facet_filters": [
+                (name, FACET + name, values, self.filters.get(FACET + name))
+                for name, values in self.facet_choices().items()
+            ],
+            "filters": self.filters,
+            "uneven": self.selection.uneven,
+            "simulated": counted_machines(self.study),
+        }

@@ -1,0 +1,93 @@
+"""Commands that print figures."""
+
+import json
+import sys
+from collections.abc import Sequence
+from typing import Any
+
+import click
+
+from evalsite.cli.options import open_question, question_option, say, study_argument
+
+format_option = click.option(
+    "--format", "form", type=click.Choice(["table", "csv", "json"]), default="table", show_default=True
+)
+
+
+def print_table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
+    from rich.cells import cell_len
+
+    # Not rich's own table: it cuts cells to fit, and takes seconds over a few thousand rows.
+    printable = [
+        ["".join(c if c.isprintable() else " " for c in cell) for cell in row] for row in (header, *rows)
+    ]
+    widths = [max(cell_len(row[column]) for row in printable) for column in range(len(header))]
+    for number, row in enumerate(printable):
+        line = "  ".join(
+            cell + " " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True)
+        )
+        click.secho(line.rstrip(), bold=True if number == 0 else None)
+
+
+def print_data(form: str, header: Sequence[str], rows: Sequence[dict[str, Any]]) -> None:
+    from judging.files.tables import csv_lines
+
+    if form == "json":
+        click.echo(json.dumps(rows, indent=1))
+    else:
+        sys.stdout.buffer.writelines(
+            piece.encode() for piece in csv_lines(header, ([*row.values()] for row in rows))
+        )
+
+
+@click.command()
+@study_argument
+@click.option("--by", default="engine", show_default=True, help="Any of engine, query and the facets.")
+@click.option("--measure", default="", help="Such as P@10,nDCG@10.  [default: P@10,P@30,P@100]")
+@click.option(
+    "--missing",
+    type=click.Choice(["skip", "zero"]),
+    default="skip",
+    show_default=True,
+    help="What to do where an engine has no list for a query.",
+)
+@click.option("--common", is_flag=True, help="Only the queries for which every engine has a list.")
+@format_option
+@question_option
+def report(study: str, by: str, measure: str, missing: str, common: bool, form: str, question: str) -> None:
+    """Print measures, with their intervals and coverage."""
+    asked = open_question(study, question)
+    from analytics import report as reports
+    from analytics.labels import load_labels
+    from analytics.selection import Selection
+    from analytics.wording import caveats, worded
+
+    measures = reports.parse_measures(measure, asked.study)
+    selection = Selection(load_labels(asked), missing_as_zero=missing == "zero", common=common)
+    names = selection.checked_by([name for name in by.split(",") if name.strip()])
+    rows = reports.report(selection, names, measures)
+    if form == "table":
+        lines = []
+        for row in rows:
+            words = worded(row)
+            status = ["provisional" if row.provisional else "", words.coverage, words.outlook]
+            coverage = ", ".join(filter(None, status)) or "complete" * bool(row.queries)
+            lines.append(
+                [
+                    *row.by.values(),
+                    row.measure,
+                    words.value,
+                    words.interval,
+                    str(row.queries),
+                    coverage,
+                    words.left_out,
+                ]
+            )
+        print_table([*names, "measure", "value", "95% interval", "queries", "coverage", "left out"], lines)
+    else:
+        print_data(form, [*names, *reports.FIELDS], [row.flat() for row in rows])
+    for caveat in caveats(selection, measures):
+        say(caveat)
+
+
+COMMANDS = [report]

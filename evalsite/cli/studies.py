@@ -1,0 +1,112 @@
+"""Commands that fill a study, and take it out again."""
+
+import sys
+from pathlib import Path
+
+import click
+
+from evalsite.cli.options import open_question, question_option, say, study_argument
+
+
+@click.command()
+@study_argument
+@click.option("--scale", default="binary", show_default=True, help="binary, graded, or grades such as 0,1,2.")
+@click.option("--overlap", default=1, show_default=True, help="Judges per item.")
+@click.option("--kind", type=click.Choice(["images", "documents"]), default="images", show_default=True)
+def create(study: str, scale: str, overlap: int, kind: str) -> None:
+    """Create a study."""
+    from evalsite.start import start
+
+    start()
+    from judging.scales import parse_scale
+    from judging.studies import create_study
+
+    create_study(slug=study, scale=parse_scale(scale), overlap=overlap, kind=kind)
+    say(f"Created {study}. Next: evalsite import {study} results.csv")
+
+
+@click.command()
+def studies() -> None:
+    """List the studies."""
+    from evalsite.start import start
+
+    start()
+    from judging.models import Study
+
+    for slug, title in Study.objects.order_by("id").values_list("slug", "title"):
+        click.echo(f"{slug}\t{title}")
+
+
+@click.command("import")
+@study_argument
+@click.argument("files", nargs=-1, required=True, type=click.Path(path_type=Path))
+@click.option(
+    "--as", "kind", type=click.Choice(["queries", "results", "judgements"]), help="What the files are."
+)
+@click.option("--engine", default="", help="Whose results these are, if the file does not say.")
+@click.option("--query", default="", help="Which query they are for, if the file does not say.")
+@click.option("--judge", default="", help="Whose judgements these are, if the file does not say.")
+@question_option
+def import_(
+    study: str, files: list[Path], kind: str | None, engine: str, query: str, judge: str, question: str
+) -> None:
+    """Import queries, results or judgements: CSV, or a zip with pictures."""
+    asked = open_question(study, question)
+    from judging.files.importing import Options, import_files
+    from judging.files.sources import from_path
+
+    options = Options(kind=kind or "", engine=engine, query=query, judge=judge)
+    outcome = import_files(asked, [from_path(path) for path in files], options, by=None)
+    for line in (*outcome.notes, outcome.summary):
+        say(line)
+
+
+@click.command()
+@study_argument
+@click.option("--retry", is_flag=True, help="Also try again what failed before.")
+def fetch(study: str, retry: bool) -> None:
+    """Fetch, thumbnail and group the pictures that are pending."""
+    found = open_question(study).study
+    from evalsite.fetch import fetch_study
+
+    for line in fetch_study(found, retry=retry):
+        say(line)
+
+
+@click.command()
+@study_argument
+@click.argument("name")
+@click.option("--role", type=click.Choice(["judge", "researcher"]), help="[default: judge]")
+@click.option("--token", is_flag=True, help="Print an API token instead of a link.")
+def invite(study: str, name: str, role: str | None, token: bool) -> None:
+    """Print a sign-in link for a judge or a researcher."""
+    found = open_question(study).study
+    from evalsite.address import link_to
+    from judging.members import admit, issue_credential
+    from judging.models import Credential
+
+    member = admit(found, name=name, role=role, by=None)
+    secret = issue_credential(member, Credential.Kind.TOKEN if token else Credential.Kind.LINK, by=None)
+    click.echo(secret if token else link_to("join", secret))
+
+
+@click.command()
+@study_argument
+@click.argument(
+    "what", type=click.Choice(["queries", "results", "judgements", "labels", "documents", "qrels", "run"])
+)
+@click.option("--engine", default="", help="Only this engine's results.")
+@question_option
+@click.option("-o", "--output", default="-", metavar="FILE", help="[default: standard output]")
+def export(study: str, what: str, engine: str, question: str, output: str) -> None:
+    """Write part of a study as CSV, or as TREC files."""
+    asked = open_question(study, question)
+    from judging.files import exports
+
+    pieces = exports.export(asked, what, engine=engine)
+    with click.open_file(output, "wb") as file:
+        file.writelines(piece.encode() for piece in pieces)
+    sys.stdout.flush()
+
+
+COMMANDS = [create, studies, import_, fetch, invite, export]

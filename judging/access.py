@@ -1,0 +1,91 @@
+"""Who is asking, and what they may reach. Every view opens with one of these helpers.
+
+A thing that is missing and a thing that is not yours give the same answer.
+"""
+
+from django.contrib.auth.views import redirect_to_login
+from django.http import Http404, HttpRequest, HttpResponse
+from django.utils.deprecation import MiddlewareMixin
+
+from judging.members import add_owner, find_credential, valid_credentials
+from judging.models import Credential, Grid, Member, Study
+
+# The session remembers which links were opened in this browser.
+LINKS = "links"
+
+
+class SignInNeeded(Exception):
+    pass
+
+
+class SignInMiddleware(MiddlewareMixin):
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        if not isinstance(error, SignInNeeded):
+            return None
+        if "HX-Request" in request.headers:
+            return HttpResponse(headers={"HX-Refresh": "true"})
+        return redirect_to_login(request.get_full_path())
+
+
+def bearer_token(request: HttpRequest) -> str | None:
+    scheme, _, token = request.headers.get("Authorization", "").partition(" ")
+    return token.strip() if scheme.lower() == "bearer" else None
+
+
+def linked_members(request: HttpRequest) -> list[Member]:
+    """The memberships that this request's token, or this browser's links, open."""
+    if (token := bearer_token(request)) is not None:
+        credential = find_credential(token, Credential.Kind.TOKEN)
+        if credential is None:
+            raise SignInNeeded
+        return [credential.member]
+    links = request.session.get(LINKS)
+    return [credential.member for credential in valid_credentials().filter(id__in=links)] if links else []
+
+
+def member_of(request: HttpRequest, slug: str) -> Member:
+    linked = linked_members(request)
+    for member in linked:
+        if member.study.slug == slug:
+            return member
+    user = request.user
+    if user.is_authenticated and bearer_token(request) is None:
+        memberships = Member.objects.filter(user=user, study__slug=slug, removed=False)
+        if own := memberships.select_related("study").first():
+            return own
+        if user.is_superuser and (study := Study.objects.filter(slug=slug).first()):
+            return add_owner(study, user)
+    elif not linked:
+        raise SignInNeeded
+    raise Http404
+
+
+def researcher_of(request: HttpRequest, slug: str) -> Member:
+    member = member_of(request, slug)
+    if not member.researches:
+        raise Http404
+    return member
+
+
+def own_grid(request: HttpRequest, key: str) -> Grid:
+    grid = Grid.objects.filter(key=key).select_related("question__study").first()
+    member = member_of(request, grid.question.study.slug if grid else "")
+    if grid is None or grid.member_id != member.id:
+        raise Http404
+    grid.member = member
+    return grid
+
+
+def visible_studies(request: HttpRequest) -> list[tuple[Study, bool]]:
+    """Each study that the visitor is in, newest first, and whether they research in it."""
+    members = linked_members(request)
+    user = request.user
+    if not members and not user.is_authenticated:
+        raise SignInNeeded
+    researches = {}
+    if user.is_authenticated:
+        members = [*Member.objects.filter(user=user, removed=False).select_related("study"), *members]
+        if user.is_superuser:
+            researches = dict.fromkeys(Study.objects.all(), True)
+    researches.update({member.study: member.researches for member in members})
+    return sorted(researches.items(), key=lambda entry: -entry[0].id)

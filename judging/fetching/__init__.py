@@ -1,0 +1,1 @@
+"""Getting the pictures of pending documents into the archive."""

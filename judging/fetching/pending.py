@@ -1,0 +1,146 @@
+"""The database as the list of pictures still to get. A lease that runs out gives its work to the next taker."""
+
+import re
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from datetime import timedelta
+
+from django.db import transaction
+from django.db.models import F, Q, QuerySet
+from django.utils import timezone
+
+from judging import bulk
+from judging.jobs import wake_on_commit
+from judging.models import Document
+from judging.versions import queries_listing, touch
+
+LEASE = timedelta(seconds=15)
+MAX_ATTEMPTS = 3
+MAX_WAIT = 120  # seconds; a host that asks for longer is reported instead
+HOST = re.compile(r"https?://(?:[^/?#]*@)?([^/?#]{1,255})", re.IGNORECASE)
+Status, Source = Document.Status, Document.Source
+
+
+def host_of(url: str) -> str:
+    match = HOST.match(url)
+    return match[1].lower() if match else ""
+
+
+def first_attempt(image_url: str, thumbnail_url: str, sha256: str) -> tuple[str, str]:
+    """The source to try first, and its host."""
+    if sha256:
+        return Source.UPLOAD.value, ""
+    if thumbnail_url and not image_url:
+        return Source.THUMBNAIL.value, host_of(thumbnail_url)
+    return Source.ORIGINAL.value, host_of(image_url)
+
+
+@dataclass(slots=True)
+class Job:
+    """One document on its way through. The fields are the document's own."""
+
+    id: int
+    study_id: int
+    image_url: str
+    thumbnail_url: str
+    page_url: str
+    source: str
+    host: str
+    attempts: int
+    reason: str
+    sha256: str
+    status: str = Status.PENDING.value
+    width: int | None = None
+    height: int | None = None
+    phash: int | None = None
+    group: int | None = None
+    wait: float = 0
+
+    @property
+    def url(self) -> str:
+        return self.thumbnail_url if self.source == Source.THUMBNAIL else self.image_url
+
+    def fail(self, reason: str, *, retry: bool = False, retry_after: float | None = None) -> None:
+        """Try again later, or fall back on the engine's thumbnail, or give up."""
+        self.attempts += 1
+        if retry and self.attempts < MAX_ATTEMPTS and (retry_after or 0) <= MAX_WAIT:
+            self.wait = max(retry_after or 0, 3 ** (self.attempts - 1))
+        elif self.source != Source.THUMBNAIL and self.thumbnail_url not in ("", self.image_url):
+            self.source, self.host = Source.THUMBNAIL.value, host_of(self.thumbnail_url)
+            self.reason, self.attempts, self.sha256 = reason, 0, ""
+        else:
+            both = self.source == Source.THUMBNAIL and self.reason
+            self.reason = f"{self.reason.rstrip('.')}. Its thumbnail failed too: {reason}" if both else reason
+            self.status, self.sha256 = Status.FAILED.value, ""
+
+
+def pending(study_id: int | None = None) -> QuerySet[Document]:
+    # Adding 0 keeps the planner on the small index of pending documents, off the study's large one.
+    documents = Document.objects.filter(status=Status.PENDING)
+    return documents if study_id is None else documents.alias(own=F("study") + 0).filter(own=study_id)
+
+
+def due(study_id: int | None = None) -> QuerySet[Document]:
+    return pending(study_id).filter(Q(due_at=None) | Q(due_at__lte=timezone.now()))
+
+
+def claim(study_id: int | None, *, limit: int, skip_hosts: Collection[str]) -> list[Job]:
+    wanted = due(study_id).exclude(host__in=skip_hosts).order_by("id")
+    if not wanted.exists():
+        return []  # without taking SQLite's write lock
+    with transaction.atomic():
+        rows = wanted.select_for_update(skip_locked=True, no_key=True).values_list(*Job.__slots__[:10])
+        jobs = [Job(*row) for row in rows[:limit]]
+        renew([job.id for job in jobs])
+    return jobs
+
+
+def renew(document_ids: Collection[int], lease: timedelta = LEASE) -> None:
+    Document.with_unready.filter(id__in=document_ids, status=Status.PENDING).update(
+        due_at=timezone.now() + lease
+    )
+
+
+def record(jobs: Sequence[Job]) -> None:
+    """Commit what became of these jobs. Their files must be durable already."""
+    columns = [
+        "status",
+        "reason",
+        "source",
+        "host",
+        "attempts",
+        "sha256",
+        "width",
+        "height",
+        "phash",
+        "group",
+    ]
+    now = timezone.now()
+    rows = [
+        (
+            job.id,
+            *(getattr(job, column) for column in columns),
+            bulk.db_time(now + timedelta(seconds=job.wait)) if job.wait else None,
+        )
+        for job in sorted(jobs, key=lambda job: job.id)
+    ]
+    with transaction.atomic():
+        # A document that is no longer pending may have been judged, and must keep its bytes.
+        bulk.update(Document, [*columns, "due_at"], rows, where="status = 'pending'")
+        touch(queries_listing(job.id for job in jobs if job.status != Status.PENDING))
+
+
+@transaction.atomic
+def retry(documents: QuerySet[Document]) -> int:
+    failed = list(documents.filter(status=Status.FAILED).values_list("id", "image_url", "thumbnail_url"))
+    rows = [
+        (document_id, Status.PENDING.value, "", 0, None, *first_attempt(image_url, thumbnail_url, ""))
+        for document_id, image_url, thumbnail_url in failed
+        if image_url.startswith("data:") or host_of(image_url) or thumbnail_url
+    ]
+    bulk.update(
+        Document, ["status", "reason", "attempts", "due_at", "source", "host"], rows, "status = 'failed'"
+    )
+    touch(queries_listing(row[0] for row in rows))
+    wake_on_commit("fetch")
+    return len(rows)

@@ -1,0 +1,115 @@
+"""The documents that an import names, checked against those that the study has."""
+
+import hashlib
+import re
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import partial
+
+from engines.refusal import Refusal
+from judging import bulk
+from judging.files.sources import NoSuchPicture, Source
+from judging.models import Document, Study
+
+NAME_LIMIT = 500  # characters; an index cannot hold a data: URL
+URL = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]+:|//")
+NO_PICTURE, PENDING, FAILED = Document.Status.NO_PICTURE, Document.Status.PENDING, Document.Status.FAILED
+
+
+def document_name(text: str) -> str:
+    if len(text) <= NAME_LIMIT:
+        return text
+    return f"{text[:200]}#{hashlib.sha256(text.encode()).hexdigest()[:20]}"
+
+
+@dataclass(slots=True, eq=False)
+class Draft:
+    name: str
+    id: int | None = None
+    image_url: str = ""
+    thumbnail_url: str = ""
+    page_url: str = ""
+    sha256: str = ""
+    status: str = NO_PICTURE.value
+    reason: str = ""
+    changed: bool = False
+    read_picture: Callable[[], bytes] | None = None
+
+
+class Drafts:
+    def __init__(self, study: Study) -> None:
+        self.study = study
+        self.by_name: dict[str, Draft] = {}
+        self.renamed: dict[str, Draft] = {}  # paths that now hold other pixels than they did
+        self.found_files = 0
+        self.missing_files: list[str] = []
+        self._study_has_any = study.documents.exists()
+
+    def preload(self, names: Iterable[str]) -> None:
+        """Call before `get` or `describe`, with many names at once."""
+        if not self._study_has_any:
+            return
+        for some in bulk.chunks(set(map(document_name, names)) - self.by_name.keys(), 10_000):
+            for row in self.study.documents.filter(name__in=some).values_list(
+                "name", "id", "image_url", "thumbnail_url", "page_url", "sha256", "status", "reason"
+            ):
+                self.by_name[row[0]] = Draft(*row)
+
+    def get(self, name: str) -> Draft:
+        name = document_name(name)
+        draft = self.by_name.get(name)
+        if draft is None:
+            draft = self.by_name[name] = Draft(name)
+        return draft
+
+    def describe(self, source: Source, name: str, image_url: str, thumbnail_url: str, page_url: str) -> Draft:
+        draft = self.get(name)
+        if image_url and not URL.match(image_url):
+            draft = self._describe_file(draft, source, image_url)
+        elif image_url and image_url != draft.image_url:
+            self._take_address(draft, image_url)
+            draft.status = PENDING.value
+        if page_url and not draft.page_url:
+            draft.page_url, draft.changed = page_url, True
+        if thumbnail_url and not draft.thumbnail_url and URL.match(thumbnail_url):
+            draft.thumbnail_url, draft.changed = thumbnail_url, True
+            if draft.status in (NO_PICTURE, FAILED):
+                draft.status = PENDING.value
+        return draft
+
+    def _take_address(self, draft: Draft, image_url: str) -> None:
+        # Otherwise two engines that each count their results from 1 would share labels unnoticed.
+        if draft.image_url:
+            raise Refusal(
+                f"The document “{draft.name[:80]}” is already the picture {draft.image_url[:120]}. "
+                "Give each picture its own id, or leave the document column out."
+            )
+        draft.image_url, draft.changed = image_url, True
+
+    def _describe_file(self, draft: Draft, source: Source, path: str) -> Draft:
+        try:
+            sha256 = hashlib.sha256(source.picture(path)).hexdigest()
+        except NoSuchPicture as missing:
+            if path != draft.image_url:
+                self._take_address(draft, path)
+                draft.status, draft.reason = FAILED.value, str(missing)
+            if not draft.sha256:
+                self.missing_files.append(path)
+            return draft
+        self.found_files += 1
+        if draft.sha256 and draft.sha256 != sha256:
+            if draft.name != document_name(path):
+                raise Refusal(
+                    f"The document “{draft.name}” is already another picture. Give this one a new id."
+                )
+            name = f"{path}#{sha256[:8]}"
+            self.preload([name])
+            draft = self.renamed[path] = self.get(name)
+        else:
+            self.renamed.pop(path, None)
+        if not draft.sha256:
+            if path != draft.image_url:
+                self._take_address(draft, path)
+            draft.sha256, draft.read_picture = sha256, partial(source.picture, path)
+            draft.status, draft.reason, draft.changed = PENDING.value, "", True
+        return draft

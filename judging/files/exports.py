@@ -1,0 +1,154 @@
+"""A study as CSV tables that import again."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from engines.refusal import Refusal
+from judging import bulk
+from judging.files.tables import csv_lines
+from judging.files.trec import qrels_lines, run_lines
+from judging.grids.save import shown_answer
+from judging.models import Document, Engine, Judgement, Query, Question, Result
+from judging.pool import document_names, read_pools
+from judging.queries import facet_names
+from judging.text import fold
+
+Rows = Iterator[tuple[Any, ...]]
+
+
+def _query_names(question: Question) -> dict[int, str]:
+    """A query goes by its text, or by its id where two have the same text."""
+    queries = list(question.study.queries.values_list("id", "text", "key"))
+    uses = Counter(text for _, text, _ in queries)
+    return {query_id: key if uses[text] > 1 and key else text for query_id, text, key in queries}
+
+
+def _queries(question: Question, engines: list[Engine]) -> Iterator[str]:
+    queries: list[Query] = list(question.study.queries.all())
+    facets = facet_names([query.facets for query in queries])
+    rows = (
+        (query.text, query.key, query.description, query.hits, query.excluded, *map(query.facets.get, facets))
+        for query in queries
+    )
+    return csv_lines(["query", "id", "description", "hits", "excluded", *facets], rows)
+
+
+def _results(question: Question, engines: list[Engine]) -> Iterator[str]:
+    columns = [
+        "rank",
+        "document__name",
+        "document__image_url",
+        "page_url",
+        "thumbnail_url",
+        "title",
+        "snippet",
+    ]
+    header = ["query", "engine", "rank", "document", "image_url", *columns[3:]]
+    names = _query_names(question)
+
+    def rows() -> Rows:
+        for pool in read_pools(question, names):
+            for engine in engines:
+                if ranked := pool.lists.get(engine.id):
+                    results = Result.objects.filter(capture=ranked.capture_id).order_by("rank")
+                    for result in results.values_list(*columns) or [[""] * len(columns)]:
+                        yield names[pool.query_id], engine.name, *result
+
+    return csv_lines(header, rows())
+
+
+def _judgements(question: Question, engines: list[Engine]) -> Iterator[str]:
+    names = _query_names(question)
+    members = {member.id: member for member in question.study.members.all()}
+
+    def rows() -> Rows:
+        for query_ids in bulk.chunks(names, 100):
+            judgements = Judgement.objects.filter(
+                question=question, query__in=query_ids, answer__isnull=False
+            )
+            latest: dict[tuple[Any, ...], tuple[Any, ...]] = {}
+            for row in judgements.order_by("query", "judged_at", "id").values_list(
+                "query", "document__name", "member", "purpose", "answer", "unblinded"
+            ):
+                # Time order is kept, since among duplicates a judge's last word is their vote.
+                latest.pop(row[:4], None)
+                latest[row[:4]] = row
+            for query_id, document, member_id, purpose, answer, unblinded in latest.values():
+                judge = members.get(member_id) or question.study.members.get(id=member_id)
+                yield (
+                    names[query_id],
+                    document,
+                    shown_answer(answer),
+                    judge.name,
+                    judge.kind,
+                    purpose,
+                    unblinded,
+                )
+
+    return csv_lines(["query", "document", "grade", "judge", "judge_kind", "purpose", "unblinded"], rows())
+
+
+def _labels(question: Question, engines: list[Engine]) -> Iterator[str]:
+    names = _query_names(question)
+
+    def rows() -> Rows:
+        for pool in read_pools(question, names):
+            for document_id, name in document_names(pool).items():
+                label = pool.item_of(document_id).label
+                if label.grade is not None:
+                    yield names[pool.query_id], name, label.grade, label.disputed
+
+    return csv_lines(["query", "document", "grade", "disputed"], rows())
+
+
+def _documents(question: Question, engines: list[Engine]) -> Iterator[str]:
+    def rows() -> Rows:
+        last = 0
+        while documents := list(question.study.documents.filter(id__gt=last).order_by("id")[:2000]):
+            last = documents[-1].id
+            for document in documents:
+                status, reason = document.status, document.reason
+                if status == Document.Status.NO_PICTURE:
+                    status, reason = Document.Status.FAILED, "No picture was given for it"
+                # With a letter first, a spreadsheet does not round it as a number.
+                group = f"d{document.id}" if document.group is None else f"g{document.group:016x}"
+                source = document.source if status == Document.Status.OK else ""
+                yield (
+                    document.name,
+                    document.image_url,
+                    status,
+                    reason,
+                    document.width,
+                    document.height,
+                    group,
+                    source,
+                )
+
+    return csv_lines(
+        ["document", "image_url", "status", "reason", "width", "height", "group", "source"], rows()
+    )
+
+
+EXPORTS: dict[str, Callable[[Question, list[Engine]], Iterator[str]]] = {
+    "queries": _queries,
+    "results": _results,
+    "judgements": _judgements,
+    "labels": _labels,
+    "documents": _documents,
+    "qrels": qrels_lines,
+    "run": run_lines,
+}
+
+
+def export(question: Question, what: str, *, engine: str = "") -> Iterator[str]:
+    if question.study.only_measures and what != "queries":
+        raise Refusal("Only counts were published for this study, so it has no single results to export.")
+    engines = list(question.study.engines.all())
+    chosen = [each for each in engines if not engine or fold(each.name) == fold(engine)]
+    known = ", ".join(each.name for each in engines) or "none"
+    if engine and not chosen:
+        raise Refusal(f"This study has no engine “{engine}”. It has: {known}.")
+    if what == "run" and len(chosen) != 1:
+        raise Refusal(f"A run holds one engine's lists. Choose it with --engine. This study has: {known}.")
+    return EXPORTS[what](question, chosen)

@@ -1,0 +1,180 @@
+"""Importing files: all of them or none."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from judging import bulk
+from judging.files.batches import Overtaken, latest_batch
+from judging.files.columns import find_column, names_documents
+from judging.files.plan import Plan, Vote
+from judging.files.read_judgements import read_judgements
+from judging.files.read_queries import read_queries
+from judging.files.read_results import read_results
+from judging.files.sources import Source
+from judging.files.tables import Table, read_table
+from judging.files.write import write_plan
+from judging.models import Capture, Judgement, Member, Question
+from judging.text import count
+
+KINDS = ("queries", "results", "judgements")
+MAX_NOTES = 8
+
+
+@dataclass(frozen=True)
+class Options:
+    kind: str = ""
+    engine: str = ""
+    query: str = ""
+    judge: str = ""
+
+
+@dataclass(frozen=True)
+class Outcome:
+    summary: str
+    notes: list[str]
+
+
+def import_files(
+    question: Question, files: Sequence[Sequence[Source]], options: Options, *, by: Member | None
+) -> Outcome:
+    """Each of `files` is one file's tables: a zip may hold several, and its queries go first."""
+    tables = []
+    for sources in files:
+        read = [(source, read_table(source.name, source.data, query=options.query)) for source in sources]
+        tables += sorted(read, key=lambda pair: KINDS.index(_kinds(pair[1], options)[0]))
+    while True:
+        planned_after = latest_batch(question.study)
+        plan = _plan(question, tables, options)
+        notes = plan.notes[:MAX_NOTES]
+        if len(plan.notes) > MAX_NOTES:
+            notes.append(f"And {count(len(plan.notes) - MAX_NOTES, 'more note')}.")
+        outcome = Outcome(_summary(plan), notes)
+        try:
+            if plan.files or any(draft.changed for draft in plan.drafts.by_name.values()):
+                write_plan(plan, planned_after=planned_after, by=by)
+        except Overtaken:
+            continue
+        return outcome
+
+
+def _kinds(table: Table, options: Options) -> list[str]:
+    def has(column: str) -> bool:
+        return find_column(table.header, column) is not None
+
+    if options.kind:
+        return [options.kind]
+    if not names_documents(table.header):
+        if "grade" in table.header or has("judge"):
+            return ["judgements"]
+        return ["results"] if "engine" in table.header or (options.engine and has("rank")) else ["queries"]
+    if not has("grade"):
+        return ["results"]
+    ranked = has("rank") and (has("engine") or options.engine)
+    return ["results", "judgements"] if ranked and not has("judge") else ["judgements"]
+
+
+def _plan(question: Question, tables: list[tuple[Source, Table]], options: Options) -> Plan:
+    plan = Plan(question)
+    batches = plan.study.batches.filter(ready=True).values_list("files", flat=True)
+    imported = {file["digest"] for files in batches for file in files}
+
+    def is_new(table: Table, kind: str, content: object, engines: Sequence[str] = ()) -> bool:
+        digest = hashlib.sha256(repr((kind, content)).encode()).hexdigest()
+        if digest in imported:
+            plan.notes.append(f"{table.name} was imported before, so its {kind} change nothing.")
+            return False
+        imported.add(digest)
+        plan.files.append({"name": table.name, "kind": kind, "digest": digest, "engines": sorted(engines)})
+        return True
+
+    for source, table in tables:
+        if next(table.rows(), None) is None:
+            plan.notes.append(f"{table.name} has no rows below its header.")
+            continue
+        content = hashlib.sha256(source.data).hexdigest()
+        for kind in _kinds(table, options):
+            if kind == "queries":
+                if is_new(table, kind, content):
+                    read_queries(plan, table)
+            elif kind == "results":
+                # Its lists identify it, not its bytes: the same table may come with other pictures.
+                lists = read_results(plan, table, source, engine=options.engine)
+                listed = [(each.query.position, each.engine.name, each.digest) for each in lists]
+                if is_new(table, kind, listed, list({each.engine.name for each in lists})):
+                    plan.lists += lists
+            elif is_new(
+                table,
+                kind,
+                (content, question.key, options.query, options.judge, sorted(plan.drafts.renamed)),
+            ):
+                plan.answers.update(read_judgements(plan, table, judge=options.judge))
+    for path, draft in plan.drafts.renamed.items():
+        plan.notes.append(
+            f"“{path}” is another picture than before, so it is now the document “{draft.name}”."
+        )
+    _drop_known_lists(plan)
+    _drop_known_answers(plan)
+    return plan
+
+
+def _drop_known_lists(plan: Plan) -> None:
+    captures = Capture.objects.filter(query__study=plan.study, error="").order_by("id")
+    position = {query.row.pk: query.position for query in plan.queries}
+    latest = {
+        (position.get(query_id), engine): digest
+        for query_id, engine, digest in captures.values_list("query", "engine__name", "digest")
+    }
+    fresh, replaced = [], 0
+    for planned in plan.lists:
+        key = (planned.query.position, planned.engine.name)
+        if latest.get(key) != planned.digest:
+            replaced += key in latest
+            latest[key] = planned.digest
+            fresh.append(planned)
+    plan.lists = fresh
+    if replaced:
+        plan.notes.append(
+            f"{count(replaced, 'list')} took the place of an earlier one of that engine and query."
+        )
+
+
+def _drop_known_answers(plan: Plan) -> None:
+    queries = {vote.query.row.pk: vote.query for vote in plan.answers if vote.query.row.pk and vote.draft.id}
+    drafts = {draft.id: draft for draft in plan.drafts.by_name.values()} if queries else {}
+    judges = {member.pk: key for key, member in plan.members.items()}
+    replaced = 0
+    for ids in bulk.chunks(queries, 100):
+        known = Judgement.objects.filter(question=plan.question, query__in=ids, answer__isnull=False)
+        rows = known.order_by("judged_at", "id").values_list(
+            "query", "document", "member", "purpose", "answer"
+        )
+        latest = {
+            Vote(queries[query_id], drafts[document_id], judges[member_id], purpose): answer
+            for query_id, document_id, member_id, purpose, answer in rows
+            if document_id in drafts and member_id in judges
+        }
+        for vote in latest.keys() & plan.answers.keys():
+            if plan.answers[vote][0] == latest[vote]:
+                del plan.answers[vote]
+            else:
+                replaced += 1
+    if replaced:
+        plan.notes.append(f"{count(replaced, 'grade')} took the place of an earlier one by the same judge.")
+
+
+def _summary(plan: Plan) -> str:
+    numbers = [
+        (sum(query.row.pk is None for query in plan.queries), "new query", "new queries"),
+        (
+            sum(bool(query.row.pk and query.changes) for query in plan.queries),
+            "changed query",
+            "changed queries",
+        ),
+        (len(plan.lists), "ranked list", ""),
+        (sum(len(planned.entries) for planned in plan.lists), "result", ""),
+        (sum(bool(draft.read_picture) for draft in plan.drafts.by_name.values()), "picture", ""),
+        (len(plan.answers), "judgement", ""),
+    ]
+    parts = [count(*number) for number in numbers if number[0]]
+    return f"Imported {', '.join(parts)}." if parts else "Nothing new to import."

@@ -1,0 +1,137 @@
+"""All that an import will write, worked out and checked before any of it is."""
+
+from dataclasses import dataclass, field
+from itertools import count
+from typing import Any, NamedTuple
+
+from engines.refusal import Refusal
+from judging.files.drafts import Draft, Drafts
+from judging.models import Engine, Member, Query, Question
+from judging.text import checked_name, fold
+
+
+class Entry(NamedTuple):
+    rank: int
+    draft: Draft
+    page_url: str
+    thumbnail_url: str
+    title: str
+    snippet: str
+
+
+@dataclass(slots=True, eq=False)
+class PlannedQuery:
+    """Stands for a query that may not have been saved yet."""
+
+    row: Query
+    position: int
+    changes: dict[str, Any] = field(default_factory=dict)
+
+    def change(self, **fields: Any) -> None:
+        for name, value in fields.items():
+            if getattr(self.row, name) != value:
+                setattr(self.row, name, value)
+                self.changes[name] = value
+
+
+@dataclass(slots=True)
+class PlannedList:
+    query: PlannedQuery
+    engine: Engine
+    entries: list[Entry]
+    digest: str
+
+
+class Vote(NamedTuple):
+    query: PlannedQuery
+    draft: Draft
+    judge: str  # the key of `Plan.members`
+    purpose: str
+
+
+class Plan:
+    def __init__(self, question: Question) -> None:
+        self.question = question
+        self.study = study = question.study
+        self.queries: list[PlannedQuery] = []
+        self.by_key: dict[str, PlannedQuery] = {}
+        self.by_text: dict[str, list[PlannedQuery]] = {}
+        self._by_folded_text: dict[str, str] = {}
+        self._spellings: dict[tuple[str, str], str] = {}
+        self.engines = {fold(engine.name): engine for engine in study.engines.all()}
+        self.members = {fold(member.name): member for member in study.members.all()}
+        self.drafts = Drafts(study)
+        self.lists: list[PlannedList] = []
+        self.answers: dict[Vote, tuple[int, bool]] = {}  # the answer, and whether it was unblinded
+        self.files: list[dict[str, Any]] = []
+        self.notes: list[str] = []
+        for row in study.queries.all():
+            self.add_query(row)
+
+    def add_query(self, row: Query) -> PlannedQuery:
+        query = PlannedQuery(row, len(self.queries))
+        self.queries.append(query)
+        self.index(query)
+        for name, value in row.facets.items():
+            self.facet_value(name, value)
+        return query
+
+    def index(self, query: PlannedQuery) -> None:
+        if query.row.key:
+            self.by_key[query.row.key] = query
+        if query not in self.by_text.setdefault(query.row.text, []):
+            self.by_text[query.row.text].append(query)
+        self._by_folded_text.setdefault(fold(query.row.text), query.row.text)
+
+    def query(self, cell: str, key: str = "") -> PlannedQuery:
+        """The query that a row of results or judgements names by its text or its id, new if need be."""
+        text, key = checked_name(cell, "query", 1000), key and checked_name(key, "query id", 200)
+        named = self.by_text.get(text, [])
+        if (keyed := self.by_key.get(key)) and (keyed in named or key == text):
+            return keyed
+        if keyed:
+            raise Refusal(f"The id “{key}” already belongs to the query “{keyed.row.text}”.")
+        if key:
+            named = [query for query in named if not query.row.key or key == text]
+        if len(named) > 1:
+            raise Refusal(f"Several queries read “{text}”. Put the id of the right one in the query column.")
+        if query := named[0] if named else self.by_key.get(key or text):
+            if key != text:
+                query.change(key=key or query.row.key)
+                self.index(query)
+            return query
+        if not key and (similar := self._by_folded_text.get(fold(text))):
+            raise Refusal(
+                f"The query “{text}” differs from “{similar}” only by its capitals. "
+                "Spell it the same, or add it to the queries first if it is another one."
+            )
+        return self.add_query(Query(study=self.study, text=text, key=key))
+
+    def facet_value(self, name: str, cell: str) -> str:
+        """“Popular” and “popular ” are one value, spelled as it first was."""
+        return self._spellings.setdefault((name, fold(cell)), checked_name(cell, name, 1000))
+
+    def engine(self, cell: str) -> Engine:
+        name = checked_name(cell, "engine", 100)
+        if fold(name) not in self.engines:
+            taken = {engine.colour for engine in self.engines.values()}
+            colour = next(colour for colour in count() if colour not in taken)
+            self.engines[fold(name)] = Engine(study=self.study, name=name, colour=colour)
+        return self.engines[fold(name)]
+
+    def judge(self, cell: str, kind_cell: str) -> str:
+        name, kind = checked_name(cell, "judge", 100), fold(kind_cell)
+        if kind and kind not in Member.Kind.values:
+            raise Refusal(f"The judge_kind “{kind_cell}” is none of {', '.join(Member.Kind.values)}.")
+        member = self.members.get(fold(name))
+        if member is None:
+            kind = kind or Member.Kind.PERSON
+            counted = kind == Member.Kind.PERSON
+            member = self.members[fold(name)] = Member(
+                study=self.study, name=name, kind=kind, counted=counted
+            )
+            if not counted:
+                self.notes.append(f"{member.marked_name} stays out of the labels until you count them.")
+        elif kind and kind != member.kind:
+            raise Refusal(f"The judge “{name}” is already in this study, and not as “{kind}”.")
+        return fold(name)

@@ -1,0 +1,120 @@
+"""Delimited text as people really save it, and as spreadsheets safely open it."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any
+
+import chardet
+
+from engines.refusal import Refusal
+from judging.files.columns import column_name, is_query_column, names_documents
+
+ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252", "cp1254"]
+HEADER_WITHIN = 30  # rows: a title and notes may come first
+# A spreadsheet would run such a cell. An apostrophe stops that, and is taken off again on import.
+FORMULA = re.compile(r"'*[=+\-@\t\r]")
+
+csv.field_size_limit(2**24)  # room for data: URLs
+
+
+class RowError(Refusal):
+    def __init__(self, file_name: str, row: int, cause: object) -> None:
+        super().__init__(f"{file_name}, row {row}: {cause}")
+
+
+@dataclass(frozen=True)
+class Table:
+    name: str
+    text: str
+    delimiter: str
+    header_row: int
+    header: list[str]
+    query: str = ""  # for a file without a query column: it becomes the last one
+
+    def rows(self) -> Iterator[tuple[int, list[str]]]:
+        """Each row that holds something, with its number as a spreadsheet shows it."""
+        own_header = self.header[:-1] if self.query else self.header
+        width = len(own_header)
+        unnamed = [index for index, name in enumerate(own_header) if not name and index]
+        number = self.header_row
+        try:
+            for number, row in enumerate(_reader(self.text, self.delimiter, strict=True), start=1):
+                cells = [cell.strip() for cell in row]
+                if number <= self.header_row or not any(cells):
+                    continue
+                if len(cells) != width or unnamed:
+                    cells += [""] * (width - len(cells))
+                    if any(cells[width:]) or any(cells[index] for index in unnamed):
+                        cause = f"A value has no column name. Put quotes around text that holds “{self.delimiter}”."
+                        raise RowError(self.name, number, cause)
+                if "'" in "".join(cells):
+                    cells = [cell[1:] if cell[:1] == "'" and FORMULA.match(cell) else cell for cell in cells]
+                if width > 1 and cells[1].lower() == own_header[1] and _names(cells) == own_header:
+                    continue  # files joined end to end repeat their header
+                yield number, [*cells[:width], self.query] if self.query else cells
+        except csv.Error as error:
+            cause = f"A quotation mark is out of place or never closed, or a cell is too long ({error})."
+            raise RowError(self.name, number + 1, cause) from None
+
+
+def _reader(text: str, delimiter: str, *, strict: bool = False) -> Iterator[list[str]]:
+    lines = (match[0] for match in re.finditer(r"[^\r\n]*(?:\r\n|\r|\n|\Z)", text))
+    return csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=strict)
+
+
+def _names(cells: list[str]) -> list[str]:
+    return [column_name(cell) for cell in cells]
+
+
+def read_table(name: str, data: bytes, *, query: str = "") -> Table:
+    if not data.strip():
+        raise Refusal(f"{name} is empty.")
+    try:
+        found = chardet.detect(data, max_bytes=len(data), include_encodings=ENCODINGS)
+        text = data.decode(found["encoding"] or "utf-8")
+    except UnicodeDecodeError:
+        text = "\0"
+    if "\0" in text:
+        raise Refusal(f"{name} is not a text table. Save it as CSV, in UTF-8.")
+    headers = []
+    for delimiter in ",;\t|":
+        for number, row in enumerate(islice(_reader(text[: 2**16], delimiter), HEADER_WITHIN), start=1):
+            header = _names(row)
+            if any(map(is_query_column, header)):
+                if query:
+                    raise Refusal(f"{name} names its queries itself, so do not also name one (“{query}”).")
+                headers.append(Table(name, text, delimiter, number, header))
+                break
+            if query and names_documents(header):
+                headers.append(Table(name, text, delimiter, number, [*header, "query"], query))
+                break
+    if not headers:
+        raise Refusal(f"{name} has no “query” column. Its first row should name the columns.")
+    table = max(headers, key=lambda table: len(table.header))
+    if repeated := [column for column in table.header if column and table.header.count(column) > 1]:
+        raise RowError(name, table.header_row, f"Two columns are called “{repeated[0]}”.")
+    return table
+
+
+def csv_lines(header: Sequence[str], rows: Iterable[Sequence[Any]]) -> Iterator[str]:
+    """CSV text in pieces, so that an export of any size streams."""
+    buffer = io.StringIO()
+    writer = csv.writer(buffer)
+    writer.writerow(map(_cell, header))
+    for row in rows:
+        writer.writerow(map(_cell, row))
+        if buffer.tell() > 2**16:
+            yield buffer.getvalue()
+            buffer.seek(0)
+            buffer.truncate()
+    yield buffer.getvalue()
+
+
+def _cell(value: Any) -> Any:
+    if isinstance(value, str):
+        return f"'{value}" if FORMULA.match(value) else value
+    return str(value).lower() if isinstance(value, bool) else value

@@ -1,0 +1,148 @@
+"""Writing a checked plan: in short transactions that keep judges saving, then made visible in one."""
+
+import time
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from django.db import IntegrityError, models
+from django.utils import timezone
+
+from engines.refusal import Refusal
+from judging import bulk
+from judging.fetching.pending import first_attempt
+from judging.files.batches import CHUNK, new_batch, step
+from judging.files.drafts import Draft
+from judging.files.plan import Plan
+from judging.jobs import wake_on_commit
+from judging.log import log
+from judging.models import Batch, Capture, Document, Engine, Judgement, Member, Query, Result
+from judging.pictures import archive
+from judging.versions import queries_listing, touch
+
+DOCUMENT_COLUMNS = ["image_url", "thumbnail_url", "page_url", "sha256", "status", "reason", "source", "host"]
+
+
+def write_plan(plan: Plan, *, planned_after: int | None, by: Member | None) -> None:
+    with new_batch(plan.study, planned_after) as batch:
+        changed_drafts = [draft for draft in plan.drafts.by_name.values() if draft.id and draft.changed]
+        changed_queries = [query for query in plan.queries if query.row.pk and query.changes]
+        try:
+            _archive_pictures(plan, batch)
+            _write_names(plan, batch)
+            _write_documents(plan, batch)
+            _write_lists(plan, batch)
+            _write_answers(plan, batch)
+            touched = queries_listing(draft.id for draft in changed_drafts if draft.id)
+            touched.update(planned.query.row.pk for planned in plan.lists)
+            touched.update(
+                query.row.pk for query in {*changed_queries, *(vote.query for vote in plan.answers)}
+            )
+            with step(batch):
+                rows = [(draft.id, *_document_values(draft)) for draft in changed_drafts]
+                bulk.update(Document, DOCUMENT_COLUMNS, rows, where="status <> 'ok'")
+                touch(touched)
+                for query in changed_queries:
+                    Query.objects.filter(id=query.row.pk).update(**query.changes)
+                Batch.objects.filter(id=batch.id).update(ready=True, files=plan.files)
+                changes = {query.row.pk: query.changes for query in changed_queries}
+                log(plan.study.id, by, "imported", batch=batch.id, files=plan.files, changed_queries=changes)
+                if plan.lists or changed_drafts:
+                    wake_on_commit("fetch")
+        except IntegrityError:
+            raise Refusal(
+                "The study was edited during the import. Nothing changed; please try again."
+            ) from None
+
+
+def _archive_pictures(plan: Plan, batch: Batch) -> None:
+    store, beat = archive(), time.monotonic()
+    drafts = [draft for draft in plan.drafts.by_name.values() if draft.read_picture]
+    for draft in drafts:
+        if draft.read_picture and store.add(draft.read_picture()) != draft.sha256:
+            raise Refusal(f"“{draft.image_url}” changed during the import. Nothing was imported.")
+        if time.monotonic() - beat > 2:
+            with step(batch):
+                beat = time.monotonic()
+            store.sync()
+    if drafts:
+        store.sync()
+
+
+def _write_names(plan: Plan, batch: Batch) -> None:
+    named: list[tuple[Any, Iterable[Any]]] = [
+        (Query, [query.row for query in plan.queries]),
+        (Engine, plan.engines.values()),
+        (Member, plan.members.values()),
+    ]
+    for model, rows in named:
+        for new in bulk.chunks((row for row in rows if row.pk is None), CHUNK // 5):
+            for row in new:
+                row.batch = batch
+            with step(batch):
+                model.objects.bulk_create(new)
+
+
+def _document_values(draft: Draft) -> tuple[Any, ...]:
+    source, host = first_attempt(draft.image_url, draft.thumbnail_url, draft.sha256)
+    return (
+        *(draft.image_url, draft.thumbnail_url, draft.page_url, draft.sha256),
+        *(draft.status, draft.reason, source, host),
+    )
+
+
+def _write_documents(plan: Plan, batch: Batch) -> None:
+    # Pictures are fetched in id order, so this lets the first queries be judged while the rest download.
+    by_query = sorted(plan.lists, key=lambda planned: planned.query.position)
+    drafts = dict.fromkeys(entry.draft for planned in by_query for entry in planned.entries)
+    drafts.update(dict.fromkeys(vote.draft for vote in plan.answers))
+    for new in bulk.chunks((draft for draft in drafts if draft.id is None), CHUNK):
+        rows = [(batch.study_id, batch.id, draft.name, *_document_values(draft)) for draft in new]
+        with step(batch):
+            columns = ["study_id", "batch_id", "name", *DOCUMENT_COLUMNS]
+            for name, document_id in bulk.insert(Document, columns, rows, "RETURNING name, id"):
+                plan.drafts.by_name[name].id = document_id
+
+
+def _write_lists(plan: Plan, batch: Batch) -> None:
+    captures = [
+        Capture(
+            batch=batch,
+            engine=planned.engine,
+            query=planned.query.row,
+            length=planned.entries[-1].rank if planned.entries else 0,
+            digest=planned.digest,
+        )
+        for planned in plan.lists
+    ]
+    for some in bulk.chunks(captures, CHUNK // 5):
+        with step(batch):
+            Capture.objects.bulk_create(some)
+    rows = (
+        (capture.id, entry.rank, entry.draft.id, *entry[2:])
+        for capture, planned in zip(captures, plan.lists, strict=True)
+        for entry in planned.entries
+    )
+    _insert(
+        batch,
+        Result,
+        ["capture_id", "rank", "document_id", "page_url", "thumbnail_url", "title", "snippet"],
+        rows,
+    )
+
+
+def _write_answers(plan: Plan, batch: Batch) -> None:
+    shared = (batch.id, plan.question.id, bulk.db_time(timezone.now()))
+    rows = (
+        (*shared, vote.query.row.id, vote.draft.id, plan.members[vote.judge].id, vote.purpose, *answer)
+        for vote, answer in plan.answers.items()
+    )
+    columns = ["batch_id", "question_id", "judged_at", "query_id", "document_id", "member_id", "purpose"]
+    _insert(batch, Judgement, [*columns, "answer", "unblinded"], rows)
+
+
+def _insert(
+    batch: Batch, model: type[models.Model], columns: list[str], rows: Iterable[Sequence[Any]]
+) -> None:
+    for some in bulk.chunks(rows, CHUNK):
+        with step(batch):
+            bulk.insert(model, columns, some)

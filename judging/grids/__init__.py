@@ -1,0 +1,1 @@
+"""Handing out blind grids and saving what judges say."""

@@ -1,0 +1,84 @@
+import secrets
+
+from django.db import models
+from django.utils import timezone
+
+from judging.models.imports import Imported
+from judging.models.people import Member
+from judging.models.queries import Query
+from judging.models.results import Document
+from judging.models.studies import Question, Study
+
+
+class Purpose(models.TextChoices):
+    JUDGING = "judging"
+    ADJUDICATION = "adjudication"
+
+
+def new_grid_key() -> str:
+    return secrets.token_hex(10)
+
+
+class Grid(models.Model):
+    """The items of one query, handed to one judge at once."""
+
+    key = models.CharField(max_length=20, unique=True, default=new_grid_key)  # all that a judge sees of ids
+    member = models.ForeignKey(Member, models.RESTRICT, related_name="grids")
+    question = models.ForeignKey(Question, models.RESTRICT, related_name="grids", db_index=False)
+    query = models.ForeignKey(Query, models.RESTRICT, related_name="grids")
+    purpose = models.CharField(max_length=16, choices=Purpose, default=Purpose.JUDGING)
+    documents = models.JSONField()  # ids, in the order shown
+    revision = models.BigIntegerField(default=0)
+    created_at = models.DateTimeField(default=timezone.now)
+    leased_until = models.DateTimeField()
+    finished_at = models.DateTimeField(null=True, blank=True)
+
+    class Meta:
+        indexes = [models.Index(fields=["question"], condition=models.Q(finished_at=None), name="open_grids")]
+
+    def item_id(self, position: int) -> str:
+        return f"{self.key[:6]}-{position}"
+
+
+class Judgement(Imported):
+    """One judge's answer, from one grid or one import. Their latest for an item is their vote."""
+
+    question = models.ForeignKey(Question, models.RESTRICT, related_name="judgements", db_index=False)
+    query = models.ForeignKey(Query, models.RESTRICT, related_name="judgements")
+    document = models.ForeignKey(Document, models.RESTRICT, related_name="judgements")
+    member = models.ForeignKey(Member, models.RESTRICT, related_name="judgements", db_index=False)
+    grid = models.ForeignKey(
+        Grid, models.RESTRICT, null=True, blank=True, related_name="judgements", db_index=False
+    )
+    purpose = models.CharField(max_length=16, choices=Purpose, db_default=Purpose.JUDGING)
+    # A grade or `CANNOT`. Null once cleared: the row stays, so that an older save cannot bring it back.
+    answer = models.SmallIntegerField(null=True, blank=True)
+    revision = models.BigIntegerField(db_default=0)
+    unblinded = models.BooleanField(db_default=False)
+    judged_at = models.DateTimeField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["grid", "document"], name="one_judgement_per_tile")]
+
+
+class RankingView(models.Model):
+    """This member has seen the query's ranked lists, so what they judge of it from now on is not blind."""
+
+    member = models.ForeignKey(Member, models.CASCADE, related_name="+", db_index=False)
+    query = models.ForeignKey(Query, models.CASCADE, related_name="+")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["member", "query"], name="one_view_per_query")]
+
+
+class Event(models.Model):
+    """The study's log. Each row is written in the transaction of the change that it records."""
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="events")
+    # Null for the command line and for workers.
+    member = models.ForeignKey(
+        Member, models.RESTRICT, null=True, blank=True, related_name="+", db_index=False
+    )
+    action = models.CharField(max_length=32)
+    details = models.JSONField(default=dict)
+    at = models.DateTimeField(default=timezone.now)

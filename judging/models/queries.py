@@ -1,0 +1,41 @@
+from django.db import models
+
+from judging.models.imports import Imported
+from judging.models.studies import Question, Study
+
+
+class Query(Imported):
+    study = models.ForeignKey(Study, models.CASCADE, related_name="queries")
+    key = models.CharField(max_length=200, blank=True)  # the researcher's id for it
+    text = models.CharField(max_length=1000)
+    description = models.TextField(blank=True)
+    hits = models.PositiveBigIntegerField(null=True, blank=True)
+    excluded = models.TextField(blank=True)  # the reason
+    facets = models.JSONField(default=dict, blank=True)
+    # Raised by every write that could change a figure of this query. Its row is also the query's lock.
+    version = models.BigIntegerField(default=1)
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["study", "key"], condition=~models.Q(key=""), name="unique_query_id"
+            )
+        ]
+
+
+class PerQueryCache(models.Model):
+    """Something worked out from one version of a query. It can be thrown away at any time."""
+
+    question = models.ForeignKey(Question, models.CASCADE, related_name="+", db_index=False)
+    query = models.ForeignKey(Query, models.CASCADE, related_name="+")
+    version = models.BigIntegerField()
+    data = models.BinaryField()
+
+    class Meta:
+        abstract = True
+        constraints = [models.UniqueConstraint(fields=["question", "query"], name="one_%(class)s_per_query")]
+
+
+class Workload(PerQueryCache):
+    """How much of a query is left to judge."""

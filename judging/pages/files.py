@@ -1,0 +1,40 @@
+from django.http import Http404, HttpRequest, HttpResponseBase, StreamingHttpResponse
+from django.shortcuts import redirect
+from django.utils.http import content_disposition_header
+from django.utils.text import slugify
+
+from judging.access import researcher_of
+from judging.files import exports
+from judging.pages.rendering import showing_refusal, study_page
+from judging.pages.uploads import import_uploads
+from judging.queries import mark_unblinded
+from judging.studies import find_question
+
+
+def files(request: HttpRequest, slug: str) -> HttpResponseBase:
+    member = researcher_of(request, slug)
+    if request.method == "POST":
+        with showing_refusal(request):
+            import_uploads(request, member)
+            return redirect("files", slug)
+    batches = member.study.batches.filter(ready=True).order_by("-id")[:20]
+    return study_page(request, member, "judging/files.html", "files", batches=batches)
+
+
+def export(request: HttpRequest, slug: str, what: str) -> HttpResponseBase:
+    member = researcher_of(request, slug)
+    if what not in exports.EXPORTS:
+        raise Http404
+    engine = request.GET.get("engine", "")
+    with showing_refusal(request):
+        pieces = exports.export(find_question(member.study), what, engine=engine)
+        if what in ("results", "run"):
+            mark_unblinded(member, list(member.study.queries.values_list("id", flat=True)))
+        trec = what in ("qrels", "run")
+        name = "-".join(filter(None, [slug, slugify(engine), what])) + (".txt" if trec else ".csv")
+        return StreamingHttpResponse(
+            pieces,
+            content_type=f"text/{'plain' if trec else 'csv'}; charset=utf-8",
+            headers={"Content-Disposition": content_disposition_header(True, name) or ""},
+        )
+    return redirect("files", slug)

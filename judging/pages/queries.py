@@ -1,0 +1,107 @@
+import re
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.db.models import Q
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+
+from judging.access import researcher_of
+from judging.files.columns import column_name, is_query_column
+from judging.files.sources import Source
+from judging.files.tables import csv_lines
+from judging.models import Query
+from judging.pages.rendering import page_of, showing_refusal, study_page
+from judging.pages.uploads import import_uploads
+from judging.queries import USUAL_FACETS, change_query, study_facets
+from judging.studies import find_question
+from judging.text import fold, tidy
+from judging.workload import workloads
+
+
+def _pasted(text: str, facets: dict[str, str]) -> list[Source]:
+    """A table with its header, or else one query to a line; cells from a spreadsheet add the usual facets."""
+    lines = [line for line in text.splitlines() if line.strip()]
+    if not lines:
+        return []
+    if not any(is_query_column(column_name(cell).strip('"')) for cell in re.split(r"[,;\t]", lines[0])):
+        defaults = [facets[name] for name in USUAL_FACETS]
+        rows = [[*cells, *defaults[len(cells) - 1 :]] for cells in (line.split("\t") for line in lines)]
+        text = "".join(csv_lines(["query", *USUAL_FACETS], rows))
+    return [Source("The pasted text", text.encode("utf-8-sig"))]
+
+
+def queries(request: HttpRequest, slug: str) -> HttpResponse:
+    member = researcher_of(request, slug)
+    study = member.study
+    if request.method == "POST":
+        with showing_refusal(request):
+            facets = {name: request.POST.get(name, "") for name in USUAL_FACETS}
+            import_uploads(
+                request, member, kind="queries", pasted=_pasted(request.POST.get("text", ""), facets)
+            )
+            return redirect("queries", slug)
+    search = request.GET.get("search", "").replace("\0", "").strip()
+    page = page_of(request, study.queries.filter(Q(text__icontains=search) | Q(key=search)))
+    facet_values, works = study_facets(study), workloads(find_question(study))
+    rows = [
+        (query, [query.facets.get(name, "") for name in facet_values], works.get(query.id)) for query in page
+    ]
+    return study_page(
+        request,
+        member,
+        "judging/queries.html",
+        "queries",
+        page=page,
+        rows=rows,
+        facets=facet_values,
+        search=search,
+    )
+
+
+class QueryForm(forms.Form):
+    text = forms.CharField(label="Query", max_length=1000, help_text="As it was sent to the engines.")
+    description = forms.CharField(
+        label="What counts as relevant",
+        required=False,
+        max_length=10_000,
+        widget=forms.Textarea({"rows": 3}),
+        help_text="Judges see this above the grid.",
+    )
+    key = forms.CharField(label="Id", required=False, max_length=200)
+    hits = forms.IntegerField(label="Hit count", required=False, min_value=0, max_value=10**18)
+    excluded = forms.CharField(
+        label="Exclude it, because",
+        required=False,
+        max_length=1000,
+        help_text="With a reason here, the query leaves every figure and is no longer judged. Its judgements stay.",
+    )
+
+    def __init__(self, data: Any, query: Query) -> None:
+        super().__init__(data, initial=vars(query), label_suffix="")
+        self.known: dict[str, list[str]] = {name: [] for name in USUAL_FACETS} | study_facets(query.study)
+        for name in self.known:
+            self.fields[f"f.{name}"] = forms.CharField(
+                label=name.capitalize(), required=False, max_length=1000, initial=query.facets.get(name)
+            )
+        self.order_fields(["text", "description", *(f"f.{name}" for name in self.known)])
+
+    def changes(self) -> dict[str, Any]:
+        fields, facets = dict(self.cleaned_data), {}
+        for name, values in self.known.items():
+            if typed := tidy(fields.pop(f"f.{name}")):
+                facets[name] = next((value for value in values if fold(value) == fold(typed)), typed)
+        return {**fields, "text": tidy(fields["text"]), "key": tidy(fields["key"]), "facets": facets}
+
+
+def edit(request: HttpRequest, slug: str, query_id: int) -> HttpResponse:
+    member = researcher_of(request, slug)
+    query = get_object_or_404(member.study.queries, id=query_id)
+    form = QueryForm(request.POST or None, query)
+    if form.is_valid():
+        with showing_refusal(request):
+            change_query(query, by=member, **form.changes())
+            messages.success(request, "Query saved.")
+            return redirect("queries", slug)
+    return study_page(request, member, "judging/edit_query.html", "queries", form=form, query=query)

@@ -1,0 +1,70 @@
+"""Creating a study and changing its settings."""
+
+import re
+from typing import Any
+
+from django.db import IntegrityError, transaction
+
+from engines.refusal import Refusal
+from judging.log import log
+from judging.models import Engine, Member, Question, Study
+from judging.scales import NAMED_SCALES, Scale
+from judging.versions import touch_study
+
+MAX_OVERLAP = 50
+SLUG = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,63}")
+
+
+def find_study(slug: str) -> Study:
+    study = Study.objects.filter(slug=slug).first()
+    if study is None:
+        raise Refusal(f"There is no study called “{slug}”. `evalsite studies` lists them.")
+    return study
+
+
+def find_question(study: Study, key: str = Question.Key.RELEVANCE) -> Question:
+    question = study.questions.filter(key=key).first()
+    if question is None:
+        asked = ", ".join(study.questions.values_list("key", flat=True))
+        raise Refusal(f"This study has no question “{key}”. It has: {asked}.")
+    return question
+
+
+@transaction.atomic
+def create_study(*, slug: str, scale: Scale, title: str = "", overlap: int = 1, **settings: Any) -> Study:
+    if not SLUG.fullmatch(slug):
+        raise Refusal(
+            f"“{slug}” cannot be a study's short name. Use up to 64 letters (a-z), digits, hyphens and underscores."
+        )
+    if not 1 <= overlap <= MAX_OVERLAP:
+        raise Refusal(f"The overlap is the number of judges per image, from 1 to {MAX_OVERLAP}.")
+    try:
+        study = Study.objects.create(slug=slug, title=title or slug, overlap=overlap, **settings)
+    except IntegrityError:
+        raise Refusal(f"A study called “{slug}” already exists.") from None
+    study.questions.create(key=Question.Key.RELEVANCE, stored_scale=scale.to_json())
+    if study.kind == Study.Kind.DOCUMENTS:
+        study.questions.create(key=Question.Key.SNIPPET, stored_scale=NAMED_SCALES["snippet"].to_json())
+    log(study.id, None, "study created", scale=scale.to_json(), overlap=overlap)
+    return study
+
+
+@transaction.atomic
+def change_study(study: Study, *, by: Member | None, **settings: Any) -> None:
+    Study.objects.filter(id=study.id).update(**settings)
+    study.refresh_from_db()
+    touch_study(study.id)
+    log(study.id, by, "study changed", **settings)
+
+
+@transaction.atomic
+def remove_engine(engine: Engine, *, by: Member | None) -> None:
+    """Its lists go. Judgements belong to the pictures, so they all stay."""
+    study = engine.study
+    log(study.id, by, "engine removed", engine=engine.name, captures=engine.captures.count())
+    for batch in study.batches.filter(ready=True):
+        # So that the files which brought it can be imported again.
+        batch.files = [file for file in batch.files if engine.name not in file["engines"]]
+        batch.save(update_fields=["files"])
+    engine.delete()
+    touch_study(study.id)

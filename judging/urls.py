@@ -1,0 +1,33 @@
+from django.contrib.auth.views import LogoutView
+from django.urls import include, path
+
+from judging.grids import views as grids
+from judging.pages import files, judges, queries, results, signin, studies
+
+study_urls = [
+    path("", studies.home, name="study"),
+    path("settings", studies.settings, name="settings"),
+    path("queries", queries.queries, name="queries"),
+    path("queries/<int:query_id>/edit", queries.edit, name="edit-query"),
+    path("results", results.results, name="results"),
+    path("results/retry", results.retry, name="retry"),
+    path("engines/<int:engine_id>/remove", results.remove, name="remove-engine"),
+    path("pictures/<int:document_id>/<str:size>", results.picture, name="picture"),
+    path("judges", judges.judges, name="judges"),
+    path("judges/<int:member_id>", judges.change, name="change-judge"),
+    path("files", files.files, name="files"),
+    path("export/<str:what>", files.export, name="export"),
+    path("judge", grids.judge, name="judge"),
+]
+
+urlpatterns = [
+    path("", studies.studies, name="studies"),
+    path("new", studies.new, name="new-study"),
+    path("sign-in", signin.SignIn.as_view(), name="sign-in"),
+    path("sign-out", LogoutView.as_view(), name="sign-out"),
+    path("account", signin.account, name="account"),
+    path("join/<str:secret>", signin.join, name="join"),
+    path("owner/<str:token>", signin.owner_link, name="owner-link"),
+    path("grids/<str:key>/<int:position>/<str:size>", grids.picture, name="grid-picture"),
+    path("studies/<slug:slug>/", include(study_urls)),
+]

@@ -1,0 +1,64 @@
+"""A write only raises its query's version; whatever was worked out from an older one is redone on read."""
+
+from collections.abc import Callable, Iterable
+
+from django.db import transaction
+from django.db.models import Count, F, Sum
+
+from judging import bulk
+from judging.models import PerQueryCache, Query, Question, Result, Study
+from judging.pool import Pool, read_pools
+
+
+def touch(query_ids: Iterable[int]) -> None:
+    """Call inside the transaction of the change."""
+    for ids in bulk.chunks(sorted(set(query_ids)), 5000):
+        queries = Query.with_unready.filter(id__in=ids)
+        if len(ids) > 1:
+            # Locks are taken in id order, so that two writers cannot deadlock.
+            list(queries.select_for_update(no_key=True).values_list("id"))
+        queries.update(version=F("version") + 1)
+
+
+def touch_study(study_id: int) -> None:
+    touch(Query.objects.filter(study=study_id).values_list("id", flat=True))
+
+
+def queries_listing(document_ids: Iterable[int]) -> set[int]:
+    return {
+        query_id
+        for ids in bulk.chunks(document_ids, 5000)
+        for query_id in Result.objects.filter(document__in=ids).values_list("capture__query", flat=True)
+    }
+
+
+def study_stamp(study: Study) -> str:
+    """Changes whenever any figure of the study may have."""
+    totals = study.queries.aggregate(queries=Count("id"), versions=Sum("version"))
+    return f"{totals['queries']}.{totals['versions'] or 0}"
+
+
+def cached(
+    cache: type[PerQueryCache], question: Question, versions: dict[int, int], build: Callable[[Pool], bytes]
+) -> dict[int, bytes]:
+    """What `build` gives for each query, redone only where the stored version is not the one asked for.
+
+    The versions were read before the pools are, so an entry is never older than it claims to be.
+    """
+    found = {}
+    for ids in bulk.chunks(versions, 5000):
+        stored = cache._default_manager.filter(question=question, query__in=ids)
+        for query_id, version, data in stored.values_list("query", "version", "data"):
+            if version == versions[query_id]:
+                found[query_id] = bytes(data)
+    for ids in bulk.chunks(sorted(versions.keys() - found.keys()), 500):
+        built = {pool.query_id: build(pool) for pool in read_pools(question, ids)}
+        with transaction.atomic():
+            bulk.insert(
+                cache,
+                ["question_id", "query_id", "version", "data"],
+                [(question.id, query_id, versions[query_id], data) for query_id, data in built.items()],
+                "ON CONFLICT (question_id, query_id) DO UPDATE SET version = excluded.version, data = excluded.data",
+            )
+        found.update(built)
+    return found

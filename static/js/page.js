@@ -1,0 +1,37 @@
+// Small behaviours that the researcher's pages share.
+
+document.addEventListener("click", async (event) => {
+  const button = event.target.closest("[data-copy]");
+  if (!button) return;
+  const field = document.getElementById(button.dataset.copy);
+  field.select();
+  // Browsers offer the clipboard on HTTPS and localhost only.
+  if (navigator.clipboard) await navigator.clipboard.writeText(field.value);
+  else document.execCommand("copy");
+  button.textContent = "Copied";
+});
+
+document.addEventListener("submit", (event) => {
+  const button = event.submitter;
+  if (button?.dataset.busy) {
+    button.textContent = button.dataset.busy;
+    button.disabled = true;
+  }
+});
+
+document.addEventListener("change", (event) => {
+  if (event.target.matches("form[data-instant] :is(select, [type=checkbox])")) event.target.form.requestSubmit();
+});
+
+// A live page that has lost its server must not pass for current.
+document.addEventListener("htmx:afterRequest", (event) => {
+  document.getElementById("offline").hidden = event.detail.xhr.status >= 200 && event.detail.xhr.status < 300;
+});
+
+// Replacing the page between press and release would swallow the click. The next poll brings the news.
+let pressed = false;
+addEventListener("pointerdown", (event) => (pressed = event.button === 0));
+for (const name of ["pointerup", "pointercancel", "blur"]) addEventListener(name, () => (pressed = false));
+document.addEventListener("htmx:beforeSwap", (event) => {
+  if (pressed) event.detail.shouldSwap = false;
+});
