@@ -28,7 +28,7 @@ def colour(engine: Engine) -> str:
 
 def _value_axis(title: str, is_share: bool) -> dict[str, Any]:
     scale = {"range": [0, 1.03], "tickformat": ".0%"} if is_share else {"rangemode": "tozero"}
-    return {"title": {"text": title}, **scale}
+    return {"title": {"text": title, "standoff": 14}, **scale}
 
 
 def _categories(names: Sequence[str]) -> dict[str, Any]:
@@ -121,7 +121,7 @@ def curve(engines: Sequence[Engine], curves: Curves, link: Callable[[Engine], st
 def coverage_bars(
     engines: Sequence[Engine], states: dict[str, list[int]], link: Callable[[Engine], str]
 ) -> Figure:
-    looks = [("var(--accent)", ""), ("var(--engine-1)", "/"), ("var(--line)", ""), ("var(--muted)", "x")]
+    looks = [("var(--muted)", ""), ("var(--warn-soft)", "/"), ("var(--line)", ""), ("var(--bad)", "x")]
     traces = [
         {
             "type": "bar",

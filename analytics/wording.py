@@ -40,13 +40,13 @@ def worded(row: Row) -> Worded:
         if row.estimate is not None and row.judged != 1:
             outlook.append(f"estimate {number(row.estimate, measure)}")
         outlook.append(f"at most {number(row.high, measure)}")
-    coverage = ""
-    if row.judged is not None and (row.judged < 1 or row.provisional or outlook):
-        coverage = share_judged(row.judged)
-        if row.queries_unjudged:
-            coverage += f" in {row.queries:,} of {row.queries + row.queries_unjudged:,} queries"
-        elif row.judged == 1:
-            coverage += ", some disputed"
+    coverage = []
+    if row.judged is not None and row.judged < 1:
+        coverage.append(share_judged(row.judged))
+    elif outlook or (row.provisional and not row.queries_unjudged):
+        coverage.append("some disputed")
+    if row.queries and row.queries_unjudged:
+        coverage.append(f"{row.queries:,} of {row.queries + row.queries_unjudged:,} queries")
     left_out = [
         f"{queries:,} {why}"
         for queries, why in (
@@ -61,7 +61,7 @@ def worded(row: Row) -> Worded:
         interval=""
         if row.ci_low is None
         else f"{number(row.ci_low, measure)} to {number(row.ci_high, measure)}",
-        coverage=coverage,
+        coverage=", ".join(coverage),
         outlook=", ".join(outlook),
         queries=count(row.queries, "query", "queries"),
         left_out=", ".join(left_out),

@@ -28,7 +28,7 @@ def fetch_study(study: Study, *, retry: bool = False) -> list[str]:
         lines.append(f"For {status.from_thumbnail:,} of them only the engine's thumbnail could be had.")
     if status.failed:
         lines.append(
-            f"{status.failed:,} could not be downloaded (`evalsite export {study.slug} documents` lists them):"
+            f"{status.failed:,} could not be downloaded. See `evalsite export {study.slug} documents`."
         )
         reasons = study.documents.filter(status=Document.Status.FAILED).values_list("reason")
         lines += [f"{n:>7,}  {reason}" for reason, n in reasons.annotate(n=Count("id")).order_by("-n")[:5]]

@@ -47,16 +47,16 @@ def admit(study: Study, *, name: str, role: str | None, by: Member | None) -> Me
     member = find_member(study, name) or Member(study=study, name=name)
     if member.kind != Member.Kind.PERSON:
         raise Refusal(f"{member.marked_name} is not a person. Choose another name.")
-    if member.role == Member.Role.OWNER:
-        if by is not None and by != member:
+    if by is not None and by != member:
+        if member.role == Member.Role.OWNER:
             raise Refusal(f"{member.name} owns this study and signs in with their own account.")
-    elif role and role != member.role:
+        if by.role != Member.Role.OWNER and (member.researches or role == Member.Role.RESEARCHER):
+            raise Refusal("Only an owner can invite researchers.")
+    if role and member.role not in (role, Member.Role.OWNER):
         if member.pk:
             # Links that were handed out under one role must not gain the powers of another.
             member.credentials.update(revoked=True)
         member.role = role
-    if by is not None and by.role != Member.Role.OWNER and member.researches and member != by:
-        raise Refusal("Only an owner can invite researchers.")
     member.removed = False
     try:
         member.save()

@@ -1,4 +1,4 @@
-"""A query's pool: its engines' current lists, with duplicates folded into items and judgements into labels."""
+"""A query's pool: its current lists, with duplicates folded into items and judgements into labels."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator

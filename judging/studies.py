@@ -34,7 +34,7 @@ def find_question(study: Study, key: str = Question.Key.RELEVANCE) -> Question:
 def create_study(*, slug: str, scale: Scale, title: str = "", overlap: int = 1, **settings: Any) -> Study:
     if not SLUG.fullmatch(slug):
         raise Refusal(
-            f"“{slug}” cannot be a study's short name. Use up to 64 letters (a-z), digits, hyphens and underscores."
+            f"“{slug}” cannot name a study. Use up to 64 letters (a-z), digits, hyphens and underscores."
         )
     if not 1 <= overlap <= MAX_OVERLAP:
         raise Refusal(f"The overlap is the number of judges per image, from 1 to {MAX_OVERLAP}.")

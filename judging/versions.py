@@ -58,7 +58,8 @@ def cached(
                 cache,
                 ["question_id", "query_id", "version", "data"],
                 [(question.id, query_id, versions[query_id], data) for query_id, data in built.items()],
-                "ON CONFLICT (question_id, query_id) DO UPDATE SET version = excluded.version, data = excluded.data",
+                "ON CONFLICT (question_id, query_id) "
+                "DO UPDATE SET version = excluded.version, data = excluded.data",
             )
         found.update(built)
     return found

@@ -97,7 +97,7 @@ def _simulated_judgements(question: Question, sample: Sample) -> list[dict[str, 
     ids = list(question.study.queries.values_list("id", flat=True))
     left = max(1, min(LEFT_FOR_THE_NEWCOMER, len(ids) // 2))
     # Spread over the study, and so over its topics.
-    for_newcomer = {ids[number * len(ids) // left] for number in range(left)}
+    for_newcomer = {ids[number * (len(ids) - 1) // max(left - 1, 1)] for number in range(left)}
     rows = []
     for query, pool in zip(sample.queries, read_pools(question, ids), strict=True):
         if pool.query_id in for_newcomer:

@@ -9,8 +9,9 @@ ENGINES = ("Google", "Bing")
 TITLE = "Google and Bing images, 2014 (Karapınar)"
 JUDGE = "Karapınar (2015)"
 CREDIT = (
-    "Counts judged and published by Rabia Karapınar in “Evaluation of Web Image Search Engines” (M.Sc. thesis, "
-    "Melikşah University, 2015; supervisor Ahmet Uyar). Nothing finer than P@10, P@30 and P@100 was published, "
+    "Counts judged and published by Rabia Karapınar in “Evaluation of Web Image Search Engines” "
+    "(M.Sc. thesis, Melikşah University, 2015; supervisor Ahmet Uyar). "
+    "Nothing finer than P@10, P@30 and P@100 was published, "
     "and there are no pictures. The figures are recomputed from the counts, so five differ from the printed "
     "summary. Ten private people's names are replaced."
 )

@@ -1,4 +1,4 @@
-"""The database as the list of pictures still to get. A lease that runs out gives its work to the next taker."""
+"""The database as the list of pictures still to get. A lease that runs out frees its work."""
 
 import re
 from collections.abc import Collection, Sequence

@@ -1,4 +1,4 @@
-"""Saving a judge's answers. A save may come twice, late or out of order: per item the highest revision wins."""
+"""Saving a judge's answers. Saves may come twice or out of order: per item the highest revision wins."""
 
 from collections.abc import Mapping
 

@@ -21,8 +21,14 @@ def _invite(request: HttpRequest, by: Member) -> list[tuple[Member, str]]:
     if not 1 <= len(names) <= 200 or role not in (None, Member.Role.JUDGE, Member.Role.RESEARCHER):
         raise Refusal("Give from 1 to 200 names, one to a line.")
     base = settings.PUBLIC_URL or request.build_absolute_uri("/").rstrip("/")
+    promotion = role if role == Member.Role.RESEARCHER else None
     with transaction.atomic():
-        invited = [admit(by.study, name=name, role=role, by=by) for name in names]
+        invited = [admit(by.study, name=name, role=promotion, by=by) for name in names]
+        # Their link opens more than a judge's, so it is never made in answer to a request for one.
+        if role == Member.Role.JUDGE and (
+            senior := next((each for each in invited if each.researches), None)
+        ):
+            raise Refusal(f"{senior.name} is already in this study, as {senior.role}. Choose another name.")
         secrets = [issue_credential(member, Credential.Kind.LINK, by=by) for member in invited]
     return [
         (member, base + reverse("join", args=[secret]))

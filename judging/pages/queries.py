@@ -75,7 +75,7 @@ class QueryForm(forms.Form):
         label="Exclude it, because",
         required=False,
         max_length=1000,
-        help_text="With a reason here, the query leaves every figure and is no longer judged. Its judgements stay.",
+        help_text="With a reason, it leaves every figure and is no longer judged. Its judgements stay.",
     )
 
     def __init__(self, data: Any, query: Query) -> None:

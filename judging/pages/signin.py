@@ -3,6 +3,7 @@ from typing import Any
 from django import forms
 from django.contrib import auth, messages
 from django.contrib.auth.forms import UserCreationForm
+from django.contrib.auth.models import User
 from django.contrib.auth.views import LoginView
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -67,7 +68,7 @@ class AccountForm(UserCreationForm):
 
     def clean_username(self) -> str:
         name = self.cleaned_data["username"]
-        if type(self.instance).objects.filter(username__iexact=name).exclude(pk=self.instance.pk).exists():
+        if User.objects.filter(username__iexact=name).exclude(pk=self.instance.pk).exists():
             raise forms.ValidationError("That name is taken.")
         return name
 

@@ -33,14 +33,14 @@ class StudyForm(forms.Form):
         required=False,
         max_length=50_000,
         widget=forms.Textarea({"rows": 8}),
-        help_text="What counts as relevant, and how to treat doubtful cases. Judges have this at hand on every grid.",
+        help_text="What counts as relevant, and how to treat doubtful cases. Judges always have it at hand.",
     )
     overlap = forms.IntegerField(
         label="Judges per image",
         min_value=1,
         max_value=MAX_OVERLAP,
         initial=1,
-        help_text="With two or more you can measure agreement. An image that splits its judges goes to one more.",
+        help_text="Two or more let you measure agreement. An image that splits them goes to one more judge.",
     )
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
@@ -65,7 +65,7 @@ class SettingsForm(StudyForm):
     finished = forms.BooleanField(
         label="Judging is finished",
         required=False,
-        help_text="No more grids are handed out, and figures are no longer marked provisional. You can undo this.",
+        help_text="No more grids are handed out, and figures stop being provisional. You can undo this.",
     )
 
 

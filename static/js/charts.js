@@ -11,7 +11,7 @@ function withColours(json) {
   );
 }
 
-const AXIS = { automargin: true, fixedrange: true, gridcolor: "var(--line)", zerolinecolor: "var(--control-line)" };
+const AXIS = { title: { font: { size: 13 } }, automargin: true, fixedrange: true, gridcolor: "var(--line)", zerolinecolor: "var(--control-line)" };
 const TEMPLATE = JSON.stringify({
   layout: {
     font: { family: getComputedStyle(document.body).fontFamily, color: "var(--ink)", size: 13 },
