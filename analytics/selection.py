@@ -42,7 +42,7 @@ class Selection:
     @cached_property
     def chosen(self) -> Mask:
         """Per query."""
-        chosen = self.has_list.all(axis=1) if self.common else np.ones(len(self.labels.queries), dtype=bool)
+        chosen = np.asarray(self.has_list.all(axis=1) | (not self.common))
         for name, value in self.facets.items():
             chosen &= np.array(
                 [query.facets.get(name, "") == value for query in self.labels.queries], dtype=bool

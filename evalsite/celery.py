@@ -23,15 +23,16 @@ app.conf.update(
     broker_connection_max_retries=None,
 )
 if settings.REDIS_URL:
-    app.conf.broker_url = settings.REDIS_URL
-    app.conf.broker_transport_options = {"socket_connect_timeout": 2, "max_retries": 0}
+    app.conf.update(
+        broker_url=settings.REDIS_URL,
+        broker_transport_options={"socket_connect_timeout": 2, "max_retries": 0},
+    )
 else:
-    app.conf.broker_url = "filesystem://localhost//"
-    app.conf.broker_transport = "evalsite.folder_queue:Transport"
-    app.conf.broker_transport_options = {
-        "data_folder_in": str(settings.HOME / "queue"),
-        "polling_interval": 0.05,
-    }
+    app.conf.update(
+        broker_url="filesystem://localhost//",
+        broker_transport="evalsite.folder_queue:Transport",
+        broker_transport_options={"data_folder_in": str(settings.HOME / "queue"), "polling_interval": 0.05},
+    )
 
 
 class Sweep(bootsteps.StartStopStep):

@@ -7,7 +7,7 @@ from pathlib import Path
 from queue import Empty
 from typing import Any
 
-from kombu.transport import filesystem
+from kombu.transport import filesystem, virtual
 from kombu.utils.json import dumps, loads
 
 
@@ -19,12 +19,12 @@ class Channel(filesystem.Channel):
         folder.mkdir(parents=True, exist_ok=True)
         return folder
 
-    def _put(self, queue: str, payload: Any, **kwargs: Any) -> None:
+    def _put(self, queue: str, message: Any, **kwargs: Any) -> None:
         draft = self._folder(queue) / f"{time.time_ns()}-{uuid.uuid4().hex}.draft"
-        draft.write_text(dumps(payload))
+        draft.write_text(dumps(message))
         draft.rename(draft.with_suffix(".msg"))
 
-    def _get(self, queue: str) -> Any:
+    def _get(self, queue: str, timeout: float | None = None) -> Any:
         for message in sorted(self._folder(queue).glob("*.msg")):
             taken = message.with_suffix(f".{os.getpid()}")
             try:
@@ -40,7 +40,7 @@ class Channel(filesystem.Channel):
         return len(list(self._folder(queue).glob("*.msg")))
 
     # Bindings stay in memory: every process declares the same ones, and a file of them can be torn.
-    get_table = filesystem.virtual.Channel.get_table
+    get_table = virtual.Channel.get_table
 
     def _queue_bind(self, *args: Any) -> None:
         pass

@@ -22,7 +22,7 @@ def listen(host: str, port: int) -> socket.socket:
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
         return socket.create_server((host, port), family=family, backlog=2048)
     except OSError as error:
-        cause = os.strerror(error.errno) if (error.errno or 0) > 0 else "there is no such host"
+        cause = os.strerror(error.errno) if error.errno and error.errno > 0 else "there is no such host"
         raise Refusal(f"Cannot listen on {host}:{port}: {cause}. Choose another --port or --host.") from None
 
 

@@ -14,7 +14,7 @@ class OwnerTokens(PasswordResetTokenGenerator):
 
     key_salt = "judging.accounts.OwnerTokens"
 
-    def _make_hash_value(self, user: User, timestamp: int) -> str:  # type: ignore[override]
+    def _make_hash_value(self, user: User, timestamp: int) -> str:
         return f"{user.pk}{user.password}{timestamp}"
 
 

@@ -28,9 +28,9 @@ def next_grid(member: Member, question: Question, *, skip: Collection[str] = ())
     """The judge's unfinished grid, else a new one. `skip` names grids that their page already holds."""
     if question.study.finished or not member.counted:
         return None
-    for grid in _unfinished(member, question, skip):
-        if grid.leased_until > timezone.now() or _renew(grid, question):
-            return grid
+    for own in _unfinished(member, question, skip):
+        if own.leased_until > timezone.now() or _renew(own, question):
+            return own
     for query_id in _queries_to_try(member, question):
         with transaction.atomic():
             # Two tabs that ask at once must get the same grid.

@@ -79,7 +79,7 @@ class QueryForm(forms.Form):
     )
 
     def __init__(self, data: Any, query: Query) -> None:
-        super().__init__(data, initial=vars(query), label_suffix="")
+        super().__init__(data, initial=vars(query))
         self.known: dict[str, list[str]] = {name: [] for name in USUAL_FACETS} | study_facets(query.study)
         for name in self.known:
             self.fields[f"f.{name}"] = forms.CharField(

@@ -61,7 +61,7 @@ def owner_link(request: HttpRequest, token: str) -> HttpResponse:
 
 class AccountForm(UserCreationForm):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, label_suffix="", **kwargs)
+        super().__init__(*args, **kwargs)
         self.fields["username"].help_text = ""
         self.fields["password1"].help_text = "At least 10 characters."
         self.fields["password2"].help_text = ""

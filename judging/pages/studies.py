@@ -1,5 +1,4 @@
 from dataclasses import dataclass
-from typing import Any
 
 from django import forms
 from django.contrib import messages
@@ -42,9 +41,6 @@ class StudyForm(forms.Form):
         initial=1,
         help_text="Two or more let you measure agreement. An image that splits them goes to one more judge.",
     )
-
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, label_suffix="", **kwargs)
 
 
 class NewStudyForm(StudyForm):
