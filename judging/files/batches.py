@@ -35,6 +35,8 @@ def new_batch(study: Study, planned_after: int | None) -> Iterator[Batch]:
                 batch = Batch.objects.create(study=study)
             break
         except IntegrityError:
+            if not Study.objects.filter(id=study.id).exists():
+                raise Refusal("The study was deleted during the import.") from None
             time.sleep(0.3)
     try:
         if latest_batch(study) != planned_after:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from decimal import Decimal
 from operator import itemgetter
 
 from engines.refusal import Refusal
@@ -20,13 +21,15 @@ NAMES = {
     "rank": ("rank", "position", "pos", "ranking"),
     "document": ("document", "documentid", "doc", "docid", "docno", "imageid"),
     "image_url": ("imageurl", "image", "imgurl", "img", "imagelink", "imagepath", "url", "path", "file"),
-    "page_url": ("pageurl", "page", "sourceurl", "sourcepage", "link"),
+    "page_url": ("pageurl", "sourceurl", "sourcepage", "link"),
     "thumbnail_url": ("thumbnailurl", "thumbnail", "thumburl", "thumb"),
     "title": ("title",),
     "snippet": ("snippet",),
     "grade": ("grade", "relevance", "label", "rating", "judgement", "judgment", "relevant", "rel"),
     "judge": ("judge", "assessor", "annotator", "rater"),
     "judge_kind": ("judgekind",),
+    "counted": ("counted",),
+    "sha256": ("sha256",),
     "purpose": ("purpose",),
     "unblinded": ("unblinded",),
     "topic": ("topic",),
@@ -34,6 +37,7 @@ NAMES = {
 }
 YES = {"yes", "y", "true", "relevant"}
 NO = {"no", "n", "false", "not relevant", "irrelevant", "non-relevant"}
+UNSET = {"", "0", "0.0", "0,0", "no", "n", "false", "-", "n/a", "na", "none", "null", "nan"}
 
 
 def column_name(cell: str) -> str:
@@ -54,6 +58,15 @@ def find_column(header: Sequence[str], column: str) -> int | None:
     return next((bare.index(name) for name in names if name in bare), None)
 
 
+def known_columns(header: Sequence[str]) -> int:
+    return len({find_column(header, column) for column in NAMES} - {None})
+
+
+def has_query_ids(header: Sequence[str]) -> bool:
+    """If so, the query column holds only text."""
+    return find_column(header, "query id") is not None
+
+
 def names_documents(header: Sequence[str]) -> bool:
     return any(find_column(header, column) is not None for column in ("document", "image_url", "page_url"))
 
@@ -69,6 +82,10 @@ def whole_number(cell: str, what: str) -> int:
     # Three zeros are not taken for decimals: 1.000 is a thousand in much of the world.
     if match := re.fullmatch(r"([+-]?[0-9]{1,18})(?:[.,](?:00?|0{4,}))?", cell):
         return int(match[1])
+    if re.fullmatch(r"[+-]?[0-9](?:[.,][0-9]{1,18})?[eE]\+?(?:0?[0-9]|1[0-7])", cell):
+        number = Decimal(cell.replace(",", "."))
+        if number == int(number):
+            return int(number)
     raise Refusal(f"The {what} “{cell}” is not a plain whole number.")
 
 
@@ -81,7 +98,7 @@ def hit_count(cell: str) -> int:
 
 
 def is_set(cell: str) -> bool:
-    return fold(cell) not in {"", "0", "no", "n", "false", "-", "n/a", "na", "none", "null", "nan"}
+    return fold(cell) not in UNSET
 
 
 def answer_in(cell: str, scale: Scale) -> int:

@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+import unicodedata
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import partial
@@ -17,9 +18,25 @@ NO_PICTURE, PENDING, FAILED = Document.Status.NO_PICTURE, Document.Status.PENDIN
 
 
 def document_name(text: str) -> str:
+    text = unicodedata.normalize("NFC", text)
     if len(text) <= NAME_LIMIT:
         return text
     return f"{text[:200]}#{hashlib.sha256(text.encode()).hexdigest()[:20]}"
+
+
+def version_name(path: str, sha256: str) -> str:
+    """The name of a picture whose path already names another."""
+    return document_name(f"{path}#{sha256[:8]}")
+
+
+def reused_paths(study: Study) -> set[str]:
+    """The paths that have held more than one picture."""
+    uploads = study.documents.filter(source=Document.Source.UPLOAD, name__contains="#")
+    return {
+        document_name(path)
+        for name, path, sha256 in uploads.values_list("name", "image_url", "sha256")
+        if name == version_name(path, sha256)
+    }
 
 
 @dataclass(slots=True, eq=False)
@@ -41,7 +58,9 @@ class Drafts:
         self.study = study
         self.by_name: dict[str, Draft] = {}
         self.renamed: dict[str, Draft] = {}  # paths that now hold other pixels than they did
+        self.reused_paths = reused_paths(study)
         self.found_files = 0
+        self.assumed_files: list[str] = []  # absent, and taken for the pictures that the study has
         self.missing_files: list[str] = []
         self._study_has_any = study.documents.exists()
 
@@ -62,13 +81,27 @@ class Drafts:
             draft = self.by_name[name] = Draft(name)
         return draft
 
-    def describe(self, source: Source, name: str, image_url: str, thumbnail_url: str, page_url: str) -> Draft:
+    def judged(self, source: Source, name: str) -> Draft:
+        """Of the pictures that a path has held, the one that came with these judgements."""
+        first = self.get(name)
+        try:
+            sha256 = hashlib.sha256(source.picture(name)).hexdigest()
+        except NoSuchPicture:
+            return self.renamed.get(first.name, first)
+        self.preload([version := version_name(name, sha256)])
+        return self.by_name.get(version, first)
+
+    def describe(
+        self, source: Source, name: str, image_url: str, thumbnail_url: str, page_url: str, sha256: str
+    ) -> Draft:
         draft = self.get(name)
         if image_url and not URL.match(image_url):
-            draft = self._describe_file(draft, source, image_url)
+            draft = self._describe_file(draft, source, image_url, sha256)
         elif image_url and image_url != draft.image_url:
             self._take_address(draft, image_url)
             draft.status = PENDING.value
+        if draft.status == Document.Status.OK:
+            return draft
         if page_url and not draft.page_url:
             draft.page_url, draft.changed = page_url, True
         if thumbnail_url and not draft.thumbnail_url and URL.match(thumbnail_url):
@@ -86,15 +119,19 @@ class Drafts:
             )
         draft.image_url, draft.changed = image_url, True
 
-    def _describe_file(self, draft: Draft, source: Source, path: str) -> Draft:
+    def _describe_file(self, draft: Draft, source: Source, path: str, expected: str) -> Draft:
         try:
             sha256 = hashlib.sha256(source.picture(path)).hexdigest()
+            if expected not in ("", sha256):
+                raise NoSuchPicture("The file at that path is another picture than the table's sha256 says")
         except NoSuchPicture as missing:
             if path != draft.image_url:
                 self._take_address(draft, path)
                 draft.status, draft.reason = FAILED.value, str(missing)
             if not draft.sha256:
                 self.missing_files.append(path)
+            elif expected != draft.sha256:
+                self.assumed_files.append(path)
             return draft
         self.found_files += 1
         if draft.sha256 and draft.sha256 != sha256:
@@ -102,11 +139,12 @@ class Drafts:
                 raise Refusal(
                     f"The document “{draft.name}” is already another picture. Give this one a new id."
                 )
-            name = f"{path}#{sha256[:8]}"
-            self.preload([name])
-            draft = self.renamed[path] = self.get(name)
+            self.reused_paths.add(draft.name)
+            self.preload([version := version_name(path, sha256)])
+            self.renamed[draft.name] = self.get(version)
+            draft = self.get(version)
         else:
-            self.renamed.pop(path, None)
+            self.renamed.pop(draft.name, None)
         if not draft.sha256:
             if path != draft.image_url:
                 self._take_address(draft, path)

@@ -1,27 +1,50 @@
 """A study as CSV tables that import again."""
 
-from collections import Counter
 from collections.abc import Callable, Iterator
 from typing import Any
 
 from engines.refusal import Refusal
 from judging import bulk
+from judging.files.drafts import reused_paths
 from judging.files.tables import csv_lines
 from judging.files.trec import qrels_lines, run_lines
 from judging.grids.save import shown_answer
-from judging.models import Document, Engine, Judgement, Query, Question, Result
+from judging.models import Document, Engine, Judgement, Purpose, Query, Question, Result
 from judging.pool import document_names, read_pools
 from judging.queries import facet_names
+from judging.scales import CANNOT
 from judging.text import fold
 
 Rows = Iterator[tuple[Any, ...]]
 
 
-def _query_names(question: Question) -> dict[int, str]:
-    """A query goes by its text, or by its id where two have the same text."""
-    queries = list(question.study.queries.values_list("id", "text", "key"))
-    uses = Counter(text for _, text, _ in queries)
-    return {query_id: key if uses[text] > 1 and key else text for query_id, text, key in queries}
+class _Naming:
+    """Queries go by their text and documents by their name, with a column more where that is not enough."""
+
+    def __init__(self, question: Question) -> None:
+        queries = list(question.study.queries.values_list("id", "text", "key"))
+        self.texts = {query_id: text for query_id, text, _ in queries}
+        self._keys = {query_id: key for query_id, _, key in queries}
+        self._namesakes = len(set(self.texts.values())) < len(queries)
+        self._digests: dict[str, str] = {}
+        if reused_paths(question.study):
+            uploads = question.study.documents.filter(source=Document.Source.UPLOAD)
+            self._digests = dict(uploads.values_list("name", "sha256"))
+
+    def lines(self, header: list[str], rows: Rows) -> Iterator[str]:
+        """Each row starts with its query's database id."""
+        document = header.index("document")
+        more = ["query_id"] * self._namesakes + ["sha256"] * bool(self._digests)
+
+        def named(row: tuple[Any, ...]) -> list[Any]:
+            cells = [self.texts[row[0]], *row[1:]]
+            if self._namesakes:
+                cells.append(self._keys[row[0]])
+            if self._digests:
+                cells.append(self._digests.get(row[document], ""))
+            return cells
+
+        return csv_lines(header + more, map(named, rows))
 
 
 def _queries(question: Question, engines: list[Engine]) -> Iterator[str]:
@@ -45,28 +68,29 @@ def _results(question: Question, engines: list[Engine]) -> Iterator[str]:
         "snippet",
     ]
     header = ["query", "engine", "rank", "document", "image_url", *columns[3:]]
-    names = _query_names(question)
+    naming = _Naming(question)
 
     def rows() -> Rows:
-        for pool in read_pools(question, names):
+        for pool in read_pools(question, naming.texts):
             for engine in engines:
                 if ranked := pool.lists.get(engine.id):
                     results = Result.objects.filter(capture=ranked.capture_id).order_by("rank")
                     for result in results.values_list(*columns) or [[""] * len(columns)]:
-                        yield names[pool.query_id], engine.name, *result
+                        yield pool.query_id, engine.name, *result
 
-    return csv_lines(header, rows())
+    return naming.lines(header, rows())
 
 
 def _judgements(question: Question, engines: list[Engine]) -> Iterator[str]:
-    names = _query_names(question)
+    naming = _Naming(question)
     members = {member.id: member for member in question.study.members.all()}
 
     def rows() -> Rows:
-        for query_ids in bulk.chunks(names, 100):
+        for query_ids in bulk.chunks(naming.texts, 100):
             judgements = Judgement.objects.filter(
                 question=question, query__in=query_ids, answer__isnull=False
             )
+            judgements = judgements.exclude(purpose=Purpose.ADJUDICATION, answer=CANNOT)  # not a ruling
             latest: dict[tuple[Any, ...], tuple[Any, ...]] = {}
             for row in judgements.order_by("query", "judged_at", "id").values_list(
                 "query", "document__name", "member", "purpose", "answer", "unblinded"
@@ -77,29 +101,31 @@ def _judgements(question: Question, engines: list[Engine]) -> Iterator[str]:
             for query_id, document, member_id, purpose, answer, unblinded in latest.values():
                 judge = members.get(member_id) or question.study.members.get(id=member_id)
                 yield (
-                    names[query_id],
+                    query_id,
                     document,
                     shown_answer(answer),
                     judge.name,
                     judge.kind,
                     purpose,
                     unblinded,
+                    judge.counted,
                 )
 
-    return csv_lines(["query", "document", "grade", "judge", "judge_kind", "purpose", "unblinded"], rows())
+    header = ["query", "document", "grade", "judge", "judge_kind", "purpose", "unblinded", "counted"]
+    return naming.lines(header, rows())
 
 
 def _labels(question: Question, engines: list[Engine]) -> Iterator[str]:
-    names = _query_names(question)
+    naming = _Naming(question)
 
     def rows() -> Rows:
-        for pool in read_pools(question, names):
+        for pool in read_pools(question, naming.texts):
             for document_id, name in document_names(pool).items():
                 label = pool.item_of(document_id).label
                 if label.grade is not None:
-                    yield names[pool.query_id], name, label.grade, label.disputed
+                    yield pool.query_id, name, label.grade, label.disputed
 
-    return csv_lines(["query", "document", "grade", "disputed"], rows())
+    return naming.lines(["query", "document", "grade", "disputed"], rows())
 
 
 def _documents(question: Question, engines: list[Engine]) -> Iterator[str]:

@@ -9,16 +9,19 @@ from judging.files.batches import Overtaken, latest_batch
 from judging.files.columns import find_column, names_documents
 from judging.files.plan import Plan, Vote
 from judging.files.read_judgements import read_judgements
+from judging.files.read_queries import COLUMNS as QUERY_COLUMNS
 from judging.files.read_queries import read_queries
 from judging.files.read_results import read_results
 from judging.files.sources import Source
 from judging.files.tables import Table, read_table
 from judging.files.write import write_plan
-from judging.models import Capture, Judgement, Member, Question
+from judging.models import Capture, Judgement, Member, Purpose, Question
+from judging.scales import CANNOT
 from judging.text import count
 
 KINDS = ("queries", "results", "judgements")
 MAX_NOTES = 8
+NOTHING_NEW = "Nothing new to import."
 
 
 @dataclass(frozen=True)
@@ -49,10 +52,11 @@ def import_files(
         notes = plan.notes[:MAX_NOTES]
         if len(plan.notes) > MAX_NOTES:
             notes.append(f"And {count(len(plan.notes) - MAX_NOTES, 'more note')}.")
+        if not plan.files and not any(draft.changed for draft in plan.drafts.by_name.values()):
+            return Outcome(NOTHING_NEW, notes)
         outcome = Outcome(_summary(plan), notes)
         try:
-            if plan.files or any(draft.changed for draft in plan.drafts.by_name.values()):
-                write_plan(plan, planned_after=planned_after, by=by)
+            write_plan(plan, planned_after=planned_after, by=by)
         except Overtaken:
             continue
         return outcome
@@ -64,6 +68,8 @@ def _kinds(table: Table, options: Options) -> list[str]:
 
     if options.kind:
         return [options.kind]
+    if tuple(table.header[: len(QUERY_COLUMNS)]) == QUERY_COLUMNS:
+        return ["queries"]  # as exported, whatever the facets are called
     if not names_documents(table.header):
         if "grade" in table.header or has("judge"):
             return ["judgements"]
@@ -93,7 +99,12 @@ def _plan(question: Question, tables: list[tuple[Source, Table]], options: Optio
             plan.notes.append(f"{table.name} has no rows below its header.")
             continue
         content = hashlib.sha256(source.data).hexdigest()
-        for kind in _kinds(table, options):
+        kinds = _kinds(table, options)
+        if kinds == ["judgements"] and not options.kind and find_column(table.header, "engine") is not None:
+            plan.notes.append(
+                f"{table.name} was read as judgements only. For its ranked lists, import it as results too."
+            )
+        for kind in kinds:
             if kind == "queries":
                 if is_new(table, kind, content):
                     read_queries(plan, table)
@@ -103,19 +114,28 @@ def _plan(question: Question, tables: list[tuple[Source, Table]], options: Optio
                 listed = [(each.query.position, each.engine.name, each.digest) for each in lists]
                 if is_new(table, kind, listed, list({each.engine.name for each in lists})):
                     plan.lists += lists
-            elif is_new(
-                table,
-                kind,
-                (content, question.key, options.query, options.judge, sorted(plan.drafts.renamed)),
-            ):
-                plan.answers.update(read_judgements(plan, table, judge=options.judge))
+            elif is_new(table, kind, (content, question.key, options.query, options.judge)):
+                plan.add_answers(read_judgements(plan, table, source, judge=options.judge))
+    # What alters the study's figures is said first, since only so many notes are shown.
+    about_files, plan.notes = plan.notes, []
+    _drop_known_lists(plan)
+    _drop_known_answers(plan)
+    _note_unlisted(plan)
     for path, draft in plan.drafts.renamed.items():
         plan.notes.append(
             f"“{path}” is another picture than before, so it is now the document “{draft.name}”."
         )
-    _drop_known_lists(plan)
-    _drop_known_answers(plan)
+    plan.notes += about_files
     return plan
+
+
+def _note_unlisted(plan: Plan) -> None:
+    """Judgements and results that spell their ids differently would otherwise miss each other unnoticed."""
+    unknown = {vote.draft for vote in plan.answers if vote.draft.id is None}
+    unknown.difference_update(entry.draft for planned in plan.lists for entry in planned.entries)
+    if unknown and plan.engines:
+        example = min(draft.name for draft in unknown)[:80]
+        plan.notes.append(f"No list holds {count(len(unknown), 'judged document')}, such as “{example}”.")
 
 
 def _drop_known_lists(plan: Plan) -> None:
@@ -143,9 +163,10 @@ def _drop_known_answers(plan: Plan) -> None:
     queries = {vote.query.row.pk: vote.query for vote in plan.answers if vote.query.row.pk and vote.draft.id}
     drafts = {draft.id: draft for draft in plan.drafts.by_name.values()} if queries else {}
     judges = {member.pk: key for key, member in plan.members.items()}
-    replaced = 0
+    replaced = plan.replaced_answers
     for ids in bulk.chunks(queries, 100):
         known = Judgement.objects.filter(question=plan.question, query__in=ids, answer__isnull=False)
+        known = known.exclude(purpose=Purpose.ADJUDICATION, answer=CANNOT)  # it does not undo a ruling
         rows = known.order_by("judged_at", "id").values_list(
             "query", "document", "member", "purpose", "answer"
         )
@@ -177,4 +198,4 @@ def _summary(plan: Plan) -> str:
         (len(plan.answers), "judgement", ""),
     ]
     parts = [count(*number) for number in numbers if number[0]]
-    return f"Imported {', '.join(parts)}." if parts else "Nothing new to import."
+    return f"Imported {', '.join(parts)}." if parts else NOTHING_NEW

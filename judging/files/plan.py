@@ -5,6 +5,7 @@ from itertools import count
 from typing import Any, NamedTuple
 
 from engines.refusal import Refusal
+from judging.files.columns import is_set
 from judging.files.drafts import Draft, Drafts
 from judging.models import Engine, Member, Query, Question
 from judging.text import checked_name, fold
@@ -63,6 +64,7 @@ class Plan:
         self.drafts = Drafts(study)
         self.lists: list[PlannedList] = []
         self.answers: dict[Vote, tuple[int, bool]] = {}  # the answer, and whether it was unblinded
+        self.replaced_answers = 0
         self.files: list[dict[str, Any]] = []
         self.notes: list[str] = []
         for row in study.queries.all():
@@ -83,7 +85,7 @@ class Plan:
             self.by_text[query.row.text].append(query)
         self._by_folded_text.setdefault(fold(query.row.text), query.row.text)
 
-    def query(self, cell: str, key: str = "") -> PlannedQuery:
+    def query(self, cell: str, key: str, *, may_be_id: bool) -> PlannedQuery:
         """The query that a row of results or judgements names by its text or its id, new if need be."""
         text, key = checked_name(cell, "query", 1000), key and checked_name(key, "query id", 200)
         named = self.by_text.get(text, [])
@@ -95,7 +97,7 @@ class Plan:
             named = [query for query in named if not query.row.key or key == text]
         if len(named) > 1:
             raise Refusal(f"Several queries read “{text}”. Put the id of the right one in the query column.")
-        if query := named[0] if named else self.by_key.get(key or text):
+        if query := named[0] if named else self.by_key.get(text if may_be_id and not key else key):
             if key != text:
                 query.change(key=key or query.row.key)
                 self.index(query)
@@ -106,6 +108,12 @@ class Plan:
                 "Spell it the same, or add it to the queries first if it is another one."
             )
         return self.add_query(Query(study=self.study, text=text, key=key))
+
+    def add_answers(self, answers: dict[Vote, tuple[int, bool]]) -> None:
+        for vote, answer in answers.items():
+            # It moves to the end, since among duplicates a judge's last word is their vote.
+            self.replaced_answers += self.answers.pop(vote, answer)[0] != answer[0]
+            self.answers[vote] = answer
 
     def facet_value(self, name: str, cell: str) -> str:
         """“Popular” and “popular ” are one value, spelled as it first was."""
@@ -119,14 +127,14 @@ class Plan:
             self.engines[fold(name)] = Engine(study=self.study, name=name, colour=colour)
         return self.engines[fold(name)]
 
-    def judge(self, cell: str, kind_cell: str) -> str:
+    def judge(self, cell: str, kind_cell: str, counted_cell: str) -> str:
         name, kind = checked_name(cell, "judge", 100), fold(kind_cell)
         if kind and kind not in Member.Kind.values:
             raise Refusal(f"The judge_kind “{kind_cell}” is none of {', '.join(Member.Kind.values)}.")
         member = self.members.get(fold(name))
         if member is None:
             kind = kind or Member.Kind.PERSON
-            counted = kind == Member.Kind.PERSON
+            counted = is_set(counted_cell) if counted_cell else kind == Member.Kind.PERSON
             member = self.members[fold(name)] = Member(
                 study=self.study, name=name, kind=kind, counted=counted
             )

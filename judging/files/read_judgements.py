@@ -4,32 +4,35 @@ from functools import cache, partial
 
 from engines.refusal import Refusal
 from judging import bulk
-from judging.files.columns import answer_in, find_column, is_set, names_documents, picker
+from judging.files.columns import answer_in, find_column, has_query_ids, is_set, names_documents, picker
 from judging.files.plan import Plan, Vote
 from judging.files.read_results import check_override, named_by
+from judging.files.sources import Source
 from judging.files.tables import RowError, Table
 from judging.models import Purpose
+from judging.pool import read_pools
 from judging.text import count, fold
 
 UNNAMED_JUDGE = "imported"
 
 
-def read_judgements(plan: Plan, table: Table, *, judge: str) -> dict[Vote, tuple[int, bool]]:
+def read_judgements(plan: Plan, table: Table, source: Source, *, judge: str) -> dict[Vote, tuple[int, bool]]:
     if find_column(table.header, "grade") is None:
         raise RowError(table.name, table.header_row, "Judgements need a “grade” column.")
     if not names_documents(table.header):
         raise RowError(table.name, table.header_row, "Judgements need a “document” column.")
     check_override(table, "judge", judge)
+    holds_labels = "disputed" in table.header and not judge and find_column(table.header, "judge") is None
+    # An export with this column names each picture of a path apart, so nothing is left to work out.
+    reused_paths = plan.drafts.reused_paths if find_column(table.header, "sha256") is None else set()
+    reused = set()
     if find_column(table.header, "judge") is None:
         judge = judge or UNNAMED_JUDGE
     pick_name = picker(table.header, "document", "image_url", "page_url")
-    pick = picker(table.header, "query", "query id", "judge", "judge_kind", "purpose", "grade", "unblinded")
-    query_of, judge_of, purpose_of, flag_of = (
-        cache(plan.query),
-        cache(plan.judge),
-        cache(_purpose),
-        cache(is_set),
-    )
+    pick = picker(table.header, "query", "query id", "purpose", "grade", "unblinded")
+    pick_judge = picker(table.header, "judge", "judge_kind", "counted")
+    query_of = cache(partial(plan.query, may_be_id=not has_query_ids(table.header)))
+    judge_of, purpose_of, flag_of = cache(plan.judge), cache(_purpose), cache(is_set)
     answer_of = cache(partial(answer_in, scale=plan.question.scale))
     answers: dict[Vote, tuple[int, bool]] = {}
     blank = 0
@@ -37,17 +40,20 @@ def read_judgements(plan: Plan, table: Table, *, judge: str) -> dict[Vote, tuple
         names = [named_by(plan, *pick_name(cells)) for _, cells in chunk]
         plan.drafts.preload(names)
         for (number, cells), name in zip(chunk, names, strict=True):
-            text, key, judge_cell, kind, purpose, grade, unblinded = pick(cells)
+            text, key, purpose, grade, unblinded = pick(cells)
+            judge_cell, kind, counted = pick_judge(cells)
             if not grade:
                 blank += 1
                 continue
             try:
                 if not name:
                     raise Refusal("The document is empty.")
-                draft = plan.drafts.renamed.get(name) or plan.drafts.get(name)
-                vote = Vote(
-                    query_of(text, key), draft, judge_of(judge or judge_cell, kind), purpose_of(purpose)
-                )
+                draft = plan.drafts.get(name)
+                if draft.name in reused_paths:
+                    reused.add(draft.name)
+                    draft = plan.drafts.judged(source, name)
+                member = judge_of(judge or judge_cell, kind, counted)
+                vote = Vote(query_of(text, key), draft, member, purpose_of(purpose))
                 answer = (answer_of(grade), flag_of(unblinded))
                 if answers.setdefault(vote, answer)[0] != answer[0]:
                     raise Refusal(
@@ -57,7 +63,32 @@ def read_judgements(plan: Plan, table: Table, *, judge: str) -> dict[Vote, tuple
                 raise RowError(table.name, number, cause) from None
     if blank:
         plan.notes.append(f"{table.name}: {count(blank, 'row')} without a grade stay unjudged.")
+    if reused:
+        plan.notes.append(
+            f"{table.name}: {count(len(reused), 'path')}, such as “{min(reused)}”, held several pictures. "
+            "Each grade went to the picture that came with it, or else to the first."
+        )
+    if holds_labels:
+        _drop_own_labels(plan, answers)
+        column = table.header.index("disputed")
+        if answers and (disputed := sum(is_set(cells[column]) for _, cells in table.rows())):
+            plan.notes.append(
+                f"{table.name}: {count(disputed, 'disputed label')} came in as plain grades. "
+                "Import the judgements instead to keep the disputes."
+            )
     return answers
+
+
+def _drop_own_labels(plan: Plan, answers: dict[Vote, tuple[int, bool]]) -> None:
+    """A study's own labels are nobody's second opinion, and must not settle its disputes."""
+    votes: dict[int, list[Vote]] = {}
+    for vote in answers:
+        if vote.query.row.pk:
+            votes.setdefault(vote.query.row.pk, []).append(vote)
+    for pool in read_pools(plan.question, votes):
+        for vote in votes[pool.query_id]:
+            if vote.draft.id in pool.groups and pool.item_of(vote.draft.id).label.grade == answers[vote][0]:
+                del answers[vote]
 
 
 def _purpose(cell: str) -> str:

@@ -1,11 +1,13 @@
 """A table of queries. For a query that the study has, a blank cell changes nothing."""
 
+from collections.abc import Iterable
+
 from engines.refusal import Refusal
 from judging.files.columns import find_column, hit_count, is_set, picker
 from judging.files.plan import Plan, PlannedQuery
 from judging.files.tables import RowError, Table
 from judging.models import Query
-from judging.text import checked_name, tidy
+from judging.text import checked_name, fold, tidy
 
 COLUMNS = ("query", "id", "description", "hits", "excluded")
 
@@ -27,8 +29,10 @@ def read_queries(plan: Plan, table: Table) -> None:
             fields: dict[str, object] = {"facets": {**query.row.facets, **facets}}
             if description:
                 fields["description"] = description.replace("\r\n", "\n")
-            if hits and (is_set(hits) or hits == "0"):
+            if hits and (is_set(hits) or hits.startswith("0")):
                 fields["hits"] = hit_count(hits)
+            if fold(text) in ("total", "sum") and len(seen) > 1 and fields.get("hits") == _hits_of(seen):
+                raise Refusal("This row adds up the others, so it is not a query. Delete it.")
             if is_set(excluded):
                 fields["excluded"] = tidy(excluded)
             first_row, first_fields = seen.setdefault(query, (number, fields))
@@ -37,6 +41,10 @@ def read_queries(plan: Plan, table: Table) -> None:
             query.change(**fields)
         except Refusal as cause:
             raise RowError(table.name, number, cause) from None
+
+
+def _hits_of(queries: Iterable[PlannedQuery]) -> int:
+    return sum(query.row.hits or 0 for query in queries)
 
 
 def _find(plan: Plan, text: str, key: str) -> PlannedQuery:

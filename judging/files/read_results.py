@@ -5,7 +5,7 @@ from functools import cache
 
 from engines.refusal import Refusal
 from judging import bulk
-from judging.files.columns import find_column, names_documents, picker, whole_number
+from judging.files.columns import find_column, has_query_ids, names_documents, picker, whole_number
 from judging.files.plan import Entry, Plan, PlannedList, PlannedQuery
 from judging.files.sources import Source
 from judging.files.tables import RowError, Table
@@ -41,6 +41,7 @@ def read_results(plan: Plan, table: Table, source: Source, *, engine: str) -> li
     check_override(table, "engine", engine)
     drafts = plan.drafts
     found_before, missing_before = drafts.found_files, len(drafts.missing_files)
+    assumed_before = len(drafts.assumed_files)
     lists = _gather(plan, table, source, engine)
 
     if missing := drafts.missing_files[missing_before:]:
@@ -52,6 +53,11 @@ def read_results(plan: Plan, table: Table, source: Source, *, engine: str) -> li
         plan.notes.append(
             f"{table.name}: {count(len(missing), 'picture')} could not be found, such as “{missing[0]}”. "
             "Their ranks are kept. Import it again with the pictures to fill them in."
+        )
+    if assumed := drafts.assumed_files[assumed_before:]:
+        plan.notes.append(
+            f"{table.name}: {count(len(assumed), 'picture')} did not come with it, such as “{assumed[0]}”. "
+            "The study's pictures of the same paths were used."
         )
     first_rank = {name: 1 for _, name in lists}
     for (_, name), rows in lists.items():
@@ -70,13 +76,13 @@ def read_results(plan: Plan, table: Table, source: Source, *, engine: str) -> li
 def _gather(plan: Plan, table: Table, source: Source, engine: str) -> dict[tuple[PlannedQuery, str], Rows]:
     pick_list = picker(table.header, "query", "query id", "engine", *USUAL_FACETS)
     pick_name = picker(table.header, "document", "image_url", "page_url")
-    pick_result = picker(table.header, "rank", "thumbnail_url", "title", "snippet")
+    pick_result = picker(table.header, "rank", "thumbnail_url", "title", "snippet", "sha256")
     ranked = find_column(table.header, "rank") is not None
     lists: dict[tuple[PlannedQuery, str], Rows] = {}
 
     @cache
     def list_of(text: str, key: str, engine_cell: str, *facet_cells: str) -> Rows:
-        query = plan.query(text, key)
+        query = plan.query(text, key, may_be_id=not has_query_ids(table.header))
         given = zip(USUAL_FACETS, facet_cells, strict=True)
         facets = {name: plan.facet_value(name, cell) for name, cell in given if cell}
         query.change(facets={**facets, **query.row.facets})
@@ -89,7 +95,7 @@ def _gather(plan: Plan, table: Table, source: Source, engine: str) -> dict[tuple
         for (number, cells), name, (_, image_url, page_url) in zip(chunk, names, described, strict=True):
             try:
                 rows = list_of(*pick_list(cells))
-                rank, thumbnail_url, title, snippet = pick_result(cells)
+                rank, thumbnail_url, title, snippet, sha256 = pick_result(cells)
                 if not name:
                     if rank or title or thumbnail_url:
                         raise Refusal("This result has no document, image_url or page_url.")
@@ -98,7 +104,7 @@ def _gather(plan: Plan, table: Table, source: Source, engine: str) -> dict[tuple
                 position = whole_number(rank, "rank") if ranked else len(rows) + 1
                 if not 0 <= position <= MAX_RANK:
                     raise Refusal(f"The rank {position} is outside 1 to {MAX_RANK:,}.")
-                draft = plan.drafts.describe(source, name, image_url, thumbnail_url, page_url)
+                draft = plan.drafts.describe(source, name, image_url, thumbnail_url, page_url, sha256.lower())
                 rows.append((number, Entry(position, draft, page_url, thumbnail_url, title, snippet)))
             except Refusal as cause:
                 raise RowError(table.name, number, cause) from None

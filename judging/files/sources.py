@@ -105,7 +105,7 @@ def _from_zip(name: str, file: IO[bytes]) -> list[Source]:
                 raise NotImplementedError  # the others unpack without a bound on memory
             with archive.open(entry) as packed:
                 return packed.read(entry.file_size + 1)
-        except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError):
+        except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, OSError, ValueError):
             raise Refusal(f"{path} in {name} is damaged, encrypted or not compressed as usual.") from None
 
     def pictures_near(table: str) -> Callable[[str], bytes]:

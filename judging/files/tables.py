@@ -4,19 +4,24 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Any
 
 import chardet
 
 from engines.refusal import Refusal
-from judging.files.columns import column_name, is_query_column, names_documents
+from judging.files.columns import column_name, is_query_column, known_columns, names_documents
 
 ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252", "cp1254"]
 HEADER_WITHIN = 30  # rows: a title and notes may come first
 # A spreadsheet would run such a cell. An apostrophe stops that, and is taken off again on import.
 FORMULA = re.compile(r"'*[=+\-@\t\r]")
+OTHER_FORMATS = {
+    "JSON": re.compile(r'\s*(?:\[\s*)?\{\s*"'),
+    "a web page or XML": re.compile(r"\s*<(?:!doctype|html|\?xml)", re.IGNORECASE),
+    "a TREC run or qrels file": re.compile(r"\s*[^\s,;]+[ \t]+(?:Q0|0)[ \t]+\S+[ \t]+-?[0-9]+(?:\s|$)"),
+}
 
 csv.field_size_limit(2**24)  # room for data: URLs
 
@@ -49,10 +54,12 @@ class Table:
                 if len(cells) != width or unnamed:
                     cells += [""] * (width - len(cells))
                     if any(cells[width:]) or any(cells[index] for index in unnamed):
-                        cause = f"A value has no column name. Put quotes around text that holds “{self.delimiter}”."
-                        raise RowError(self.name, number, cause)
+                        advice = f"Put quotes around text that holds “{self.delimiter}”."
+                        raise RowError(self.name, number, f"A value has no column name. {advice}")
+                if cells[0] == "```" and not any(cells[1:]):
+                    continue  # the end of a table that was pasted from Markdown
                 if "'" in "".join(cells):
-                    cells = [cell[1:] if cell[:1] == "'" and FORMULA.match(cell) else cell for cell in cells]
+                    cells = list(map(_unguarded, cells))
                 if width > 1 and cells[1].lower() == own_header[1] and _names(cells) == own_header:
                     continue  # files joined end to end repeat their header
                 yield number, [*cells[:width], self.query] if self.query else cells
@@ -66,13 +73,19 @@ def _reader(text: str, delimiter: str, *, strict: bool = False) -> Iterator[list
     return csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=strict)
 
 
+def _unguarded(cell: str) -> str:
+    return cell[1:] if cell[:1] == "'" and FORMULA.match(cell) else cell
+
+
 def _names(cells: list[str]) -> list[str]:
-    return [column_name(cell) for cell in cells]
+    return [column_name(_unguarded(cell)) for cell in cells]
 
 
 def read_table(name: str, data: bytes, *, query: str = "") -> Table:
     if not data.strip():
         raise Refusal(f"{name} is empty.")
+    if data.startswith(b"\x1f\x8b"):
+        raise Refusal(f"{name} is gzipped. Unpack it, and import the CSV file.")
     try:
         found = chardet.detect(data, max_bytes=len(data), include_encodings=ENCODINGS)
         text = data.decode(found["encoding"] or "utf-8")
@@ -80,21 +93,25 @@ def read_table(name: str, data: bytes, *, query: str = "") -> Table:
         text = "\0"
     if "\0" in text:
         raise Refusal(f"{name} is not a text table. Save it as CSV, in UTF-8.")
-    headers = []
-    for delimiter in ",;\t|":
-        for number, row in enumerate(islice(_reader(text[: 2**16], delimiter), HEADER_WITHIN), start=1):
-            header = _names(row)
-            if any(map(is_query_column, header)):
-                if query:
-                    raise Refusal(f"{name} names its queries itself, so do not also name one (“{query}”).")
-                headers.append(Table(name, text, delimiter, number, header))
-                break
-            if query and names_documents(header):
-                headers.append(Table(name, text, delimiter, number, [*header, "query"], query))
-                break
-    if not headers:
+    for other, pattern in OTHER_FORMATS.items():
+        if pattern.match(text):
+            raise Refusal(f"{name} is {other}, which cannot be imported. Save it as CSV.")
+    candidates = [
+        Table(name, text, delimiter, number, header)
+        for delimiter in ",;\t|"
+        for number, header in enumerate(
+            map(_names, islice(_reader(text[: 2**16], delimiter), HEADER_WITHIN)), start=1
+        )
+        if any(map(is_query_column, header)) or (query and names_documents(header))
+    ]
+    if not candidates:
         raise Refusal(f"{name} has no “query” column. Its first row should name the columns.")
-    table = max(headers, key=lambda table: len(table.header))
+    # A title can read “Queries” too, so the header is the row that names the most.
+    table = max(candidates, key=lambda each: (known_columns(each.header), -each.header_row, len(each.header)))
+    if query:
+        if any(map(is_query_column, table.header)):
+            raise Refusal(f"{name} names its queries itself, so do not also name one (“{query}”).")
+        table = replace(table, header=[*table.header, "query"], query=query)
     if repeated := [column for column in table.header if column and table.header.count(column) > 1]:
         raise RowError(name, table.header_row, f"Two columns are called “{repeated[0]}”.")
     return table

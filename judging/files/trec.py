@@ -5,7 +5,10 @@ from collections.abc import Iterator
 from urllib.parse import quote
 
 from judging.models import Engine, Question
-from judging.pool import document_names, read_pools
+from judging.pool import Pool, document_names, read_pools
+
+# trec_eval passes over a topic that either file lacks, whereas an empty list scores 0.
+NOTHING = "%nothing"
 
 
 def _word(text: str) -> str:
@@ -27,23 +30,33 @@ def _topics(question: Question) -> dict[int, str]:
     }
 
 
+def _judged_only_elsewhere(pool: Pool) -> bool:
+    """Reports leave such a query out as unjudged, but its qrels would make trec_eval score it 0."""
+    labelled = [item for item in pool.items.values() if item.label.grade is not None]
+    has_results = any(item.listed for item in pool.items.values())
+    return has_results and bool(labelled) and not any(item.listed for item in labelled)
+
+
 def qrels_lines(question: Question, engines: list[Engine]) -> Iterator[str]:
     topics = _topics(question)
     for pool in read_pools(question, topics):
         listings = pool.listings()
-        yield "".join(
+        lines = "".join(
             f"{topics[pool.query_id]} 0 {_listing(name, number + 1)} {grade}\n"
             for document_id, name in document_names(pool).items()
             if (grade := pool.item_of(document_id).label.grade) is not None
             for number in range(listings[document_id])
         )
+        if not lines and pool.lists and not any(ranked.documents for ranked in pool.lists.values()):
+            lines = f"{topics[pool.query_id]} 0 {NOTHING} 0\n"
+        yield lines
 
 
 def run_lines(question: Question, engines: list[Engine]) -> Iterator[str]:
     (engine,) = engines
     topics, tag = _topics(question), _word(engine.name)
     for pool in read_pools(question, topics):
-        if ranked := pool.lists.get(engine.id):
+        if (ranked := pool.lists.get(engine.id)) and not _judged_only_elsewhere(pool):
             names = document_names(pool)
             seen: Counter[int] = Counter()
             lines = []
@@ -56,4 +69,4 @@ def run_lines(question: Question, engines: list[Engine]) -> Iterator[str]:
                 lines.append(
                     f"{topics[pool.query_id]} Q0 {name} {rank} {len(ranked.documents) + 1 - rank} {tag}\n"
                 )
-            yield "".join(lines)
+            yield "".join(lines) or f"{topics[pool.query_id]} Q0 {NOTHING} 1 1 {tag}\n"

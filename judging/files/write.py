@@ -69,10 +69,11 @@ def _archive_pictures(plan: Plan, batch: Batch) -> None:
 
 
 def _write_names(plan: Plan, batch: Batch) -> None:
+    judges = {vote.judge for vote in plan.answers}
     named: list[tuple[Any, Iterable[Any]]] = [
         (Query, [query.row for query in plan.queries]),
         (Engine, plan.engines.values()),
-        (Member, plan.members.values()),
+        (Member, [member for key, member in plan.members.items() if key in judges]),
     ]
     for model, rows in named:
         for new in bulk.chunks((row for row in rows if row.pk is None), CHUNK // 5):
