@@ -11,6 +11,8 @@ from judging.files import batches, importing, write
 from judging.models import Batch
 from tests.judging.files.bench import Bench, row_counts
 
+pytestmark = pytest.mark.django_db
+
 FIRST = "query,engine,rank,document,grade\nrose,a,1,d1,1\n"
 RESULTS = "query,engine,rank,document\nrose,a,1,d2\nlily,b,1,d3\n"
 GRADES = "query,document,judge,grade\nrose,d1,Ann,0\nrose,d2,Ann,0\n"

@@ -6,6 +6,8 @@ from judging.members import set_counted
 from tests.cast import picture
 from tests.judging.files.bench import Bench, row_counts
 
+pytestmark = pytest.mark.django_db
+
 TEXTS = ["=1+1", "C++ & 100%", "<b>", "猫🐈", "Müller", "İstemenin Esrarı", "'=x", '-a, "b"; c']
 MEASURES = {"P@2": "P_2", "P@10": "P_10", "AP": "map", "RR": "recip_rank", "nDCG@10": "ndcg_cut_10"}
 MEASURES |= {"Bpref": "bpref", "R@10": "recall_10", "SetP": "set_P"}
@@ -16,7 +18,7 @@ def everything(bench):
 
 
 @pytest.fixture
-def awkward(db):
+def awkward():
     bench = Bench(scale="-1,0,1,2")
     queries = [(text, "", text, "", text) for text in TEXTS]
     queries += [("jaguar", "car", "", "", ""), ("jaguar", "cat", "", "", ""), ("car", "", "", "", "")]

@@ -5,6 +5,8 @@ import pytest
 from engines.refusal import Refusal
 from tests.judging.files.bench import Bench, row_counts
 
+pytestmark = pytest.mark.django_db
+
 QUERIES = "query,id,topic,hits,excluded\nrose,q1,plants,1200,\ntulip,q2,Plants ,450,vague\n"
 HEAD = "query,engine,rank,document\n"
 RESULTS = HEAD + "rose,a,1,d1\nrose,a,2,d2\n"
@@ -126,7 +128,7 @@ def test_numbers_as_spreadsheets_write_them(bench):
     assert bench.cells("queries", "hits,excluded") == [("56200", ""), ("1230000000", ""), ("0", ""), ("", "")]
 
 
-def test_grades_in_words(db):
+def test_grades_in_words():
     bench = Bench(scale="graded")
     bench.take("query,document,grade\nq,a,Partly relevant\nq,b,3.0\nq,c,Cannot\nq,d,\n")
     assert bench.cells("judgements", "grade") == [("2",), ("3",), ("cannot",)]

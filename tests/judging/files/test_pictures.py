@@ -10,6 +10,8 @@ from judging.files.importing import Options, import_files
 from tests.cast import picture
 from tests.judging.files.bench import Bench, row_counts, zipped
 
+pytestmark = pytest.mark.django_db
+
 RESULTS = "query,engine,image_url\nrose,a,1.jpg\n"
 GRADES = "query,document,grade\nrose,1.jpg,1\n"
 
