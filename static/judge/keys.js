@@ -1,0 +1,59 @@
+// From key presses to the names of commands.
+
+const NAMED = {
+  ArrowLeft: "left",
+  ArrowRight: "right",
+  ArrowUp: "up",
+  ArrowDown: "down",
+  Home: "first",
+  End: "last",
+  " ": "toggle",
+  Backspace: "clear",
+  Delete: "clear",
+  "?": "shortcuts",
+};
+const LETTERS = { x: "cannot", z: "zoom", u: "undo", m: "direction", f: "finish", g: "guidelines" };
+const MOVES = ["left", "right", "up", "down"];
+
+// On a keyboard without Latin letters, a key goes by its place.
+const letterOf = ({ key, code }) =>
+  (/^[a-z]$/i.test(key) ? key : /^\p{L}$/u.test(key) ? (code.match(/^Key(.)$/)?.[1] ?? "") : "").toLowerCase();
+
+// AZERTY's top row gives digits only with Shift, so there too the place counts.
+const digitOf = ({ key, code }) => (/^\d$/.test(key) ? key : code.match(/^Digit(\d)$/)?.[1]);
+
+function commandFor(event) {
+  const letter = letterOf(event);
+  if (event.altKey) return [];
+  if (event.ctrlKey || event.metaKey) {
+    if (letter === "z") return [event.shiftKey ? "redo" : "undo"];
+    return letter === "y" ? ["redo"] : [];
+  }
+  if (letter === "u" && event.shiftKey) return ["redo"];
+  const name = NAMED[event.key] ?? LETTERS[letter];
+  if (name) return [name];
+  return digitOf(event) ? ["digit", digitOf(event)] : [];
+}
+
+function belongsToControl({ target }, name) {
+  if (target.matches("textarea, input:not([type=radio])")) return true;
+  if (target.matches("select, input")) return [...MOVES, "first", "last", "toggle"].includes(name);
+  return name === "toggle" && target.matches("button:not(.face), a");
+}
+
+export function listenForKeys(run) {
+  document.addEventListener("keydown", (event) => {
+    // A held Enter would go on clicking whatever gets the focus next.
+    if (event.repeat && event.key === "Enter") return event.preventDefault();
+    const [name, argument] = commandFor(event);
+    if (!name || belongsToControl(event, name)) return;
+    const sheet = document.querySelector("dialog.sheet[open]");
+    if (sheet && name !== sheet.id) return;
+    event.preventDefault();
+    if (!event.repeat || MOVES.includes(name)) run(name, argument);
+  });
+  // Firefox clicks a button on releasing Space, even when the press was taken.
+  document.addEventListener("keyup", (event) => {
+    if (event.key === " " && event.target.matches(".face")) event.preventDefault();
+  });
+}
