@@ -1,0 +1,8 @@
+"""Decides which pictures are the same: those that differ only in size, compression or slightly in brightness."""
+
+from engines.duplicates.comparing import Comparer
+from engines.duplicates.grouping import find_groups
+from engines.duplicates.proposing import candidates, candidates_across
+from engines.duplicates.values import Picture, Verdict
+
+__all__ = ["Comparer", "Picture", "Verdict", "candidates", "candidates_across", "find_groups"]
