@@ -14,9 +14,14 @@ from analytics.models import PackedLabels
 from judging.models import Engine, Question
 from judging.pool import Pool
 from judging.versions import cached
+from judging.workload import judgements_wanted
 
 NO_LABEL = -128
-DISPUTED, REPEAT, UNVIEWABLE = 1, 2, 4  # a result's flags
+# A result's flags.
+DISPUTED, REPEAT, UNVIEWABLE = 1, 2, 4
+ARRIVING = 8  # its picture may yet turn out to be a duplicate
+EARLY = 16  # labelled only in a grid that is not finished
+SHORT = 32  # labelled by fewer judges than the study asks for
 
 
 class QueryLabels(NamedTuple):
@@ -39,17 +44,23 @@ DTYPES = [np.dtype(name) for name in ("<i8", "<i4", "<i8", "<i4", "<i4", "i1", "
 HEADER = struct.Struct(f"<{len(DTYPES)}I")
 
 
-def pack(pool: Pool, grades: tuple[int, ...]) -> bytes:
+def pack(pool: Pool, grades: tuple[int, ...], overlap: int) -> bytes:
     by_document: dict[int | None, tuple[int, int, int]] = {None: (-1, NO_LABEL, UNVIEWABLE)}
     votes: list[tuple[int, int, int]] = []
     documents_graded = dict.fromkeys(grades, 0)
     listings = pool.listings()
     for number, item in enumerate(pool.items.values()):
         grade = item.label.grade
+        arriving = ARRIVING if item.pending or pool.ungrouped else 0
         if grade is None:
-            facts = (number, NO_LABEL, UNVIEWABLE if item.shown is None and not item.pending else 0)
+            facts = (number, NO_LABEL, arriving or (UNVIEWABLE if item.shown is None else 0))
         else:
-            facts = (number, grade, DISPUTED if item.label.disputed else 0)
+            short = len(item.votes) < overlap and judgements_wanted(item, overlap) > 0
+            facts = (
+                number,
+                grade,
+                arriving | DISPUTED * item.label.disputed | EARLY * item.early | SHORT * short,
+            )
             documents_graded[grade] += sum(listings[document] for document in item.documents)
         for document in item.documents:
             by_document[document] = facts
@@ -145,6 +156,7 @@ class StudyLabels:
             grade=self.joined("grade"),
             disputed=self.flags & DISPUTED != 0,
             repeat=self.flags & REPEAT != 0,
+            early=self.flags & EARLY != 0,
             pool=self.pools[self.list_query],
             grades=scale.values,
             gains=tuple(grade.gain for grade in scale.grades),
@@ -174,9 +186,13 @@ def load_labels(question: Question) -> StudyLabels:
         stale = {
             id_: version for id_, version in versions.items() if id_ not in known or known[id_][0] != version
         }
+        if stale:
+            study.refresh_from_db(fields=["overlap"])  # no older than the versions
         changed = study.queries.filter(id__in=list(stale)) if len(stale) < 1000 else study.queries.all()
         facts = {row[0]: QueryFacts(*row) for row in changed.values_list(*QueryFacts._fields)}
-        packed = cached(PackedLabels, question, stale, lambda pool: pack(pool, question.scale.values))
+        packed = cached(
+            PackedLabels, question, stale, lambda pool: pack(pool, question.scale.values, study.overlap)
+        )
         fresh = {id_: (version, facts[id_], unpack(packed[id_])) for id_, version in stale.items()}
         known = {id_: fresh.get(id_) or known[id_] for id_ in versions}
         entries = known.values()

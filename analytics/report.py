@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from analytics.labels import ARRIVING
 from analytics.measures import Measure, coverage, parse
 from analytics.selection import Mask, Selection
 from analytics.statistics.intervals import mean_interval
@@ -22,6 +23,8 @@ Table = NDArray[np.float64]
 class Row:
     by: dict[str, str]
     group: int  # which group of `Selection.split`
+    arriving: int  # pictures that the measure still waits for
+    disputed: bool
     measure: str
     value: float | None
     judged: float | None
@@ -39,7 +42,7 @@ class Row:
         return self.by | {name: getattr(self, name) for name in FIELDS}
 
 
-FIELDS = [field.name for field in fields(Row)][2:]
+FIELDS = [field.name for field in fields(Row)][4:]
 
 
 def parse_measures(text: str, study: Study) -> list[Measure]:
@@ -60,8 +63,12 @@ def report(selection: Selection, by: Sequence[str], measures: Sequence[Measure])
     by = selection.checked_by(by)
     if clash := set(by) & set(FIELDS):
         raise Refusal(f"The facet “{clash.pop()}” has the name of a report's own field. Give it another.")
-    averager = _Averager(selection, by)
-    rows = [row for together in zip(*map(averager.rows, measures), strict=True) for row in together]
+    averagers = {
+        needs: _Averager(selection if needs else replace(selection, needs_labels=False), by)
+        for needs in {measure.needs_labels for measure in measures}
+    }
+    per_measure = [averagers[measure.needs_labels].rows(measure) for measure in measures]
+    rows = [row for together in zip(*per_measure, strict=True) for row in together]
     return [row for row in rows if row.queries or "query" not in by]
 
 
@@ -120,6 +127,10 @@ class _Averager:
         excluded, missing, unjudged = map(
             self._queries_with, (selection.excluded, selection.missing, selection.unjudged)
         )
+        arriving = [0] * self.size
+        if measure.needs_groups:
+            counts = lists.count(self.labels.flags & ARRIVING != 0, measure.cutoff)
+            arriving = self._sum(self._of_scored(counts)).astype(int).tolist()
         ordered = np.clip(self._per_query(scores)[self.scored][self.order], *bounds)
         finished, end = self.labels.question.study.finished, 0
         for index, queries in enumerate(self.queries):
@@ -136,7 +147,9 @@ class _Averager:
                 judged=labelled[index] / results[index] if results[index] else 1.0 if queries else None,
                 high=highs[index],
                 estimate=estimates[index],
-                provisional=bool(gaps) and not finished,
+                provisional=bool((gaps and measure.needs_labels and not finished) or arriving[index]),
+                arriving=arriving[index],
+                disputed=bool(disputed[index]) and measure.needs_labels,
                 ci_low=low,
                 ci_high=high,
                 queries=queries,

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from analytics.labels import StudyLabels
+from analytics.labels import SHORT, StudyLabels
 from engines.refusal import Refusal
 from judging.queries import facet_names
 from judging.text import fold
@@ -24,6 +24,7 @@ class Selection:
     missing_as_zero: bool = False
     common: bool = False  # only the queries for which every engine has a list
     only: frozenset[int] | None = None  # ids of queries
+    needs_labels: bool = True  # false for a measure that can score a query before it is judged
 
     @cached_property
     def facet_names(self) -> list[str]:
@@ -62,12 +63,20 @@ class Selection:
 
     @cached_property
     def unjudged(self) -> Mask:
-        waiting = self.labels.unjudged | ~self.has_list.any(axis=1)
+        waiting = self.labels.unjudged & self.needs_labels | ~self.has_list.any(axis=1)
         return (self.chosen & waiting)[:, None] & ~self.excluded & ~self.missing
 
     @cached_property
     def scored(self) -> Mask:
         return self.chosen[:, None] & ~self.excluded & ~self.missing & ~self.unjudged
+
+    @cached_property
+    def awaiting_judges(self) -> int:
+        """How many results have a label that further judges may still change."""
+        labels = self.labels
+        if labels.question.study.finished:
+            return 0
+        return int(labels.cells(labels.lists.count(labels.flags & SHORT != 0), 0)[self.scored].sum())
 
     def split(self, by: Sequence[str]) -> tuple[list[dict[str, str]], NDArray[np.int64]]:
         """Groups of the chosen queries, in the study's order, and each query's group (-1 if not chosen)."""

@@ -41,12 +41,14 @@ def worded(row: Row) -> Worded:
             outlook.append(f"estimate {number(row.estimate, measure)}")
         outlook.append(f"at most {number(row.high, measure)}")
     coverage = []
-    if row.judged is not None and row.judged < 1:
+    if row.arriving:
+        coverage.append(f"{count(row.arriving, 'picture')} still to compare")
+    if measure.needs_labels and row.judged is not None and row.judged < 1:
         coverage.append(share_judged(row.judged))
-    elif outlook or (row.provisional and not row.queries_unjudged):
-        coverage.append("some disputed")
+    elif row.disputed:
+        coverage.append("has disputes")
     if row.queries and row.queries_unjudged:
-        coverage.append(f"{row.queries:,} of {row.queries + row.queries_unjudged:,} queries")
+        coverage.append(f"{count(row.queries_unjudged, 'query', 'queries')} to come")
     left_out = [
         f"{queries:,} {why}"
         for queries, why in (
@@ -61,7 +63,7 @@ def worded(row: Row) -> Worded:
         interval=""
         if row.ci_low is None
         else f"{number(row.ci_low, measure)} to {number(row.ci_high, measure)}",
-        coverage=", ".join(coverage),
+        coverage="; ".join(coverage),
         outlook=", ".join(outlook),
         queries=count(row.queries, "query", "queries"),
         left_out=", ".join(left_out),
@@ -77,6 +79,10 @@ def caveats(selection: Selection, measures: Sequence[Measure]) -> Iterator[str]:
         yield study.note
     if machines := counted_machines(study):
         yield f"These figures include the judgements of {', '.join(judge.marked_name for judge in machines)}."
+    if waiting := selection.awaiting_judges:
+        yield f"{count(waiting, 'result')} still await another judge, which may change these figures."
+    if labels.question.scale.values[0] < 0:
+        yield "As in trec_eval, a negative grade counts as unjudged, not as irrelevant."
     if selection.uneven and not selection.common and not selection.missing_as_zero:
         yield "The engines do not have lists for the same queries. Use --common to compare like with like."
     yield from (

@@ -8,7 +8,7 @@ from django.db.models import Count
 
 from evalsite.processes import core_count, run_in_processes
 from judging.fetching import pending
-from judging.fetching.run import CLAIM, fetch_all
+from judging.fetching.run import CLAIM, fetch_all, has_work
 from judging.fetching.status import fetch_status
 from judging.models import Document, Study
 from judging.text import count
@@ -17,9 +17,10 @@ from judging.text import count
 def fetch_study(study: Study, *, retry: bool = False) -> list[str]:
     """Returns what to tell the user."""
     if retry:
-        pending.retry(study.documents.all())
-    if waiting := pending.pending(study.id).count():
-        processes = min(core_count(), 8, 1 + waiting // CLAIM)
+        pending.restart(study.documents.all())
+    if has_work(study.id):
+        waiting = pending.pending(study.id).count()
+        processes = min(core_count(), 4, 1 + waiting // CLAIM)
         with _progress(study, waiting) as show:
             run_in_processes(lambda: fetch_all(study.id), processes=processes, while_waiting=show)
     status = fetch_status(study)

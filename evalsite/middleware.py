@@ -22,3 +22,16 @@ def content_security_policy(get_response: View) -> View:
         return response
 
     return middleware
+
+
+def refuse_nul(get_response: View) -> View:
+    """No address of ours holds a NUL, and PostgreSQL cannot even look one up."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        if "%00" in request.get_full_path():
+            return HttpResponse(
+                "This address holds a character that is not text.\n", "text/plain", status=400
+            )
+        return get_response(request)
+
+    return middleware

@@ -5,11 +5,14 @@ import os
 import signal
 from collections.abc import Callable
 from multiprocessing.connection import Connection, wait
+from multiprocessing.process import BaseProcess
 
 from django.db import Error as DatabaseError
 from django.db import connections
 
 from engines.refusal import Refusal
+
+MOST_RESTARTS = 20
 
 
 def core_count() -> int:
@@ -29,15 +32,26 @@ def run_in_processes(work: Callable[[], None], *, processes: int, while_waiting:
     connections.close_all()  # a forked child must open its own
     context = multiprocessing.get_context("fork")
     errors, report = context.Pipe(duplex=False)
-    children = [context.Process(target=child, args=(report,), daemon=True) for _ in range(processes)]
-    for process in children:
+
+    def start() -> BaseProcess:
+        process = context.Process(target=child, args=(report,), daemon=True)
         process.start()
-    while running := [process.sentinel for process in children if process.is_alive()]:
-        if not wait([*running, errors], timeout=0.5):
+        return process
+
+    running, restarts = [start() for _ in range(processes)], 0
+    while running:
+        if not wait([errors, *(process.sentinel for process in running)], timeout=0.5):
             while_waiting()
+        ended = [process for process in running if not process.is_alive()]
         if errors.poll():
-            break
-    if errors.poll():
-        raise errors.recv()
-    if all(process.exitcode for process in children):
-        raise Refusal("The work stopped unexpectedly. What was done is kept; run the command again to go on.")
+            raise errors.recv()
+        for process in ended:
+            running.remove(process)
+            if process.exitcode:
+                # A signal means that it ran out of memory or a decoder crashed; its work is found again.
+                if process.exitcode > 0 or (restarts := restarts + 1) > MOST_RESTARTS:
+                    raise Refusal(
+                        "The work stopped unexpectedly. What was done is kept; run the command again."
+                    )
+                connections.close_all()
+                running.append(start())

@@ -6,6 +6,7 @@ from urllib.parse import urlsplit
 
 import environ
 
+from engines.refusal import Refusal
 from evalsite.home import open_home, secret_key
 
 env = environ.Env()
@@ -30,6 +31,8 @@ SESSION_COOKIE_AGE = 90 * 24 * 3600
 CSRF_COOKIE_NAME = "evalsite_csrf"
 
 _database_url = env.str("DATABASE_URL", default="")
+if _database_url and not _database_url.startswith(("postgres://", "postgresql://", "sqlite://")):
+    raise Refusal("DATABASE_URL should look like postgres://user:password@host:5432/database.")
 _database = (
     env.db_url_config(_database_url)
     if _database_url
@@ -59,6 +62,7 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "evalsite.middleware.content_security_policy",
+    "evalsite.middleware.refuse_nul",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",

@@ -76,6 +76,13 @@ def issue_credential(member: Member, kind: Credential.Kind, *, by: Member | None
 
 
 @transaction.atomic
+def withdraw_links(member: Member, *, by: Member) -> None:
+    """Browsers that came in by them are signed out too. Marks that they have not sent stay in them."""
+    if member.credentials.filter(kind=Credential.Kind.LINK, revoked=False).update(revoked=True):
+        log(member.study_id, by, "links withdrawn", member=member.id)
+
+
+@transaction.atomic
 def add_owner(study: Study, user: User) -> Member:
     Study.objects.select_for_update(no_key=True).get(id=study.id)
     if member := study.members.filter(user=user).first():
@@ -94,9 +101,10 @@ def remove_member(member: Member, *, by: Member) -> None:
     """They lose their way in. Their judgements stay, and go on counting."""
     if member.role == Member.Role.OWNER or (member.researches and by.role != Member.Role.OWNER):
         raise Refusal("Only an owner can remove a researcher, and an owner cannot be removed.")
-    Member.objects.filter(id=member.id).update(removed=True, user=None)
-    member.credentials.update(revoked=True)
+    # Grids before the member, the order in which a save locks them.
     member.grids.filter(finished_at=None).update(leased_until=timezone.now())
+    member.credentials.update(revoked=True)
+    Member.objects.filter(id=member.id).update(removed=True, user=None)
     log(member.study_id, by, "member removed", member=member.id)
 
 

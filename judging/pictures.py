@@ -12,6 +12,11 @@ def archive() -> Archive:
     return Archive(settings.ARCHIVE_ROOT)
 
 
+def own_group(sha256: str) -> int:
+    """A group is named after its best picture, so the name does not depend on what arrived first."""
+    return int(sha256[:16], 16) >> 1
+
+
 def picture_response(sha256: str, size: str) -> HttpResponse:
     from engines import pictures
 

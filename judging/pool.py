@@ -9,7 +9,7 @@ from django.db.models.functions import Coalesce
 
 from judging import bulk
 from judging.consensus import Label, label_of
-from judging.models import Capture, Document, Judgement, Purpose, Question, Result
+from judging.models import Capture, Comparison, Document, Grid, Judgement, Purpose, Question, Result
 from judging.scales import CANNOT
 
 # A document without a picture is a group of its own. Groups of pictures are never negative.
@@ -30,6 +30,7 @@ class Item:
     votes: dict[int, int] = field(default_factory=dict)  # the grades of the members who count
     declined: int = 0  # how many of those members could not judge it
     adjudications: dict[int, int] = field(default_factory=dict)  # by document
+    early: bool = True  # all its answers are from grids that are still being judged
     label: Label = UNJUDGED
 
 
@@ -46,6 +47,7 @@ class Pool:
     failed_engines: set[int] = field(default_factory=set)  # tried, and never succeeded
     items: dict[int, Item] = field(default_factory=dict)  # by group
     groups: dict[int, int] = field(default_factory=dict)  # by document
+    ungrouped: bool = False  # its pictures have yet to be compared
 
     def item_of(self, document_id: int) -> Item:
         return self.items[self.groups[document_id]]
@@ -85,6 +87,9 @@ def read_pools(question: Question, query_ids: Iterable[int]) -> Iterator[Pool]:
     counted = set(question.study.members.filter(counted=True).values_list("id", flat=True))
     for ids in bulk.chunks(query_ids, 100):
         pools = {query_id: Pool(query_id) for query_id in ids}
+        comparisons = Comparison.objects.filter(query__in=ids, stage=Comparison.Stage.QUERY)
+        for query_id in comparisons.values_list("query", flat=True):
+            pools[query_id].ungrouped = True
         _read_lists(pools)
         _read_judgements(pools, question)
         for pool in pools.values():
@@ -126,11 +131,14 @@ def _read_judgements(pools: dict[int, Pool], question: Question) -> None:
     judgements = (
         Judgement.objects.filter(question=question, query__in=list(pools), answer__isnull=False)
         .order_by("judged_at", "id")
-        .values_list("query", "document", GROUP, "member", "purpose", "answer")
+        .values_list("query", "document", GROUP, "member", "purpose", "answer", "grid")
     )
     judging, adjudication = Purpose.JUDGING.value, Purpose.ADJUDICATION.value
-    for query_id, document_id, group, member_id, purpose, answer in judgements:
+    unfinished = Grid.objects.filter(query__in=list(pools), finished_at=None).values_list("id", flat=True)
+    open_grids = set(unfinished)
+    for query_id, document_id, group, member_id, purpose, answer, grid_id in judgements:
         item = pools[query_id].place(document_id, group)
+        item.early = item.early and grid_id in open_grids
         if purpose == judging:
             item.answers[member_id] = answer
         elif purpose == adjudication and answer != CANNOT:

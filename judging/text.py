@@ -18,6 +18,8 @@ def checked_name(text: str, what: str, limit: int) -> str:
     name = tidy(text)
     if not name:
         raise Refusal(f"The {what} is empty.")
+    if "\0" in name:
+        raise Refusal(f"The {what} holds a character that is not text.")
     if len(name) > limit:
         raise Refusal(f"The {what} “{name[:40]}…” is longer than {limit:,} characters.")
     return name

@@ -2,7 +2,7 @@ from django.contrib.auth.views import LogoutView
 from django.urls import include, path
 
 from judging.grids import views as grids
-from judging.pages import files, judges, queries, results, signin, studies
+from judging.pages import duplicates, files, judges, queries, results, signin, studies
 
 study_urls = [
     path("", studies.home, name="study"),
@@ -13,6 +13,11 @@ study_urls = [
     path("results/retry", results.retry, name="retry"),
     path("engines/<int:engine_id>/remove", results.remove, name="remove-engine"),
     path("pictures/<int:document_id>/<str:size>", results.picture, name="picture"),
+    path("documents/<int:document_id>/upload", results.supply, name="supply-picture"),
+    path("duplicates", duplicates.similar, name="duplicates"),
+    path("duplicates/groups", duplicates.groups, name="groups"),
+    path("duplicates/by-query", duplicates.pool, name="pool"),
+    path("duplicates/placeholders", duplicates.placeholders, name="placeholders"),
     path("judges", judges.judges, name="judges"),
     path("judges/<int:member_id>", judges.change, name="change-judge"),
     path("files", files.files, name="files"),

@@ -1,12 +1,12 @@
 """A write only raises its query's version; whatever was worked out from an older one is redone on read."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 
 from django.db import transaction
 from django.db.models import Count, F, Sum
 
 from judging import bulk
-from judging.models import PerQueryCache, Query, Question, Result, Study
+from judging.models import Judgement, PerQueryCache, Query, Question, Result, Study
 from judging.pool import Pool, read_pools
 
 
@@ -29,6 +29,15 @@ def queries_listing(document_ids: Iterable[int]) -> set[int]:
         query_id
         for ids in bulk.chunks(document_ids, 5000)
         for query_id in Result.objects.filter(document__in=ids).values_list("capture__query", flat=True)
+    }
+
+
+def queries_holding(document_ids: Collection[int]) -> set[int]:
+    """Those that list one of the documents, or have a judgement of one."""
+    return queries_listing(document_ids) | {
+        query_id
+        for ids in bulk.chunks(document_ids, 5000)
+        for query_id in Judgement.with_unready.filter(document__in=ids).values_list("query", flat=True)
     }
 
 

@@ -10,12 +10,12 @@ from judging.pool import Item, Pool
 from judging.versions import cached
 
 
-def judgements_wanted(item: Item, study: Study) -> int:
+def judgements_wanted(item: Item, overlap: int) -> int:
     if item.shown is None or item.adjudications:
         return 0
-    if item.declined > study.overlap:
+    if item.declined > overlap:
         return 0  # enough judges have given up on it
-    return max(study.overlap - len(item.votes), int(item.label.disputed))
+    return max(overlap - len(item.votes), int(item.label.disputed))
 
 
 @dataclass(slots=True)
@@ -27,6 +27,7 @@ class Work:
     items: int = 0
     pictures: int = 0
     pending: int = 0  # still downloading
+    ungrouped: int = 0  # queries
     labelled: int = 0
     disputed: int = 0
     unviewable: int = 0  # no label, and no picture to judge from
@@ -35,12 +36,17 @@ class Work:
     answered: dict[str, int] = field(default_factory=dict)  # by member id
     answered_open: dict[str, int] = field(default_factory=dict)
 
+    @property
+    def arriving(self) -> bool:
+        return bool(self.pending or self.ungrouped)
+
     def left_for(self, member_id: int) -> int:
         return self.open - self.answered_open.get(str(member_id), 0)
 
 
 def _count(pool: Pool, study: Study) -> Work:
     work = Work(lists=len(pool.lists), results=sum(len(ranked.documents) for ranked in pool.lists.values()))
+    work.ungrouped = int(pool.ungrouped)
     answered: Counter[str] = Counter()
     answered_open: Counter[str] = Counter()
     for item in pool.items.values():
@@ -53,7 +59,7 @@ def _count(pool: Pool, study: Study) -> Work:
         work.labelled += item.label.grade is not None
         work.disputed += item.label.disputed
         work.unviewable += item.label.grade is None and item.shown is None and not item.pending
-        if wanted := judgements_wanted(item, study):
+        if wanted := judgements_wanted(item, study.overlap):
             work.open += 1
             work.wanted += wanted
             answered_open.update(map(str, item.answers))

@@ -6,7 +6,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 
 class PictureHost:
-    """`files` maps a path to its bytes, or to a function of the request that gives (status, bytes, headers)."""
+    """`files` maps a path to its bytes, or to a function from the request to (status, bytes, headers)."""
 
     def __init__(self, files=None, address="127.0.0.1"):
         self.files = files or {}

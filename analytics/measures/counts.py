@@ -22,6 +22,8 @@ class Irrelevant(Count):
 class Repeats(Count):
     symbol = "Repeats"
     sentence = "How many results in {results} repeat a higher result."
+    needs_labels = False
+    needs_groups = True
 
     def score(self, lists: Lists) -> Scores:
         return lists.total(lists.repeat, self.cutoff)

@@ -32,8 +32,8 @@ def expected_in_gaps(lists: Lists, worth: NDArray, cutoff: int | None) -> Scores
 
 def _band_mean(lists: Lists, worth: NDArray, after: int, last: int | None) -> Scores:
     """Per list: the mean worth of its labels in the band, shrunk to that of its engine."""
-    labels = lists.total(lists.labelled, last, after=after)
-    earned = lists.total(worth, last, after=after)
+    labels = lists.total(lists.labelled & ~lists.early, last, after=after)
+    earned = lists.total(worth * ~lists.early, last, after=after)
     engine_labels = np.bincount(lists.engine, labels)
     engine_mean = np.where(engine_labels > 0, ratio(np.bincount(lists.engine, earned), engine_labels), np.nan)
     return (earned + ENGINE_WEIGHT * engine_mean[lists.engine]) / (labels + ENGINE_WEIGHT)

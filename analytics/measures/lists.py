@@ -20,6 +20,8 @@ class Lists:
     grades: tuple[int, ...]  # the scale, ascending; negative ones count as unjudged
     gains: tuple[float, ...]  # per grade
     relevant_from: int
+    # Per result: marked in a grid that is not finished. Those are the judge's exceptions, and no sample.
+    early: NDArray[np.bool_] | np.bool_ = np.False_
 
     def __post_init__(self) -> None:
         # Misaligned arrays would not always crash: they could credit one list with another's labels.

@@ -21,6 +21,8 @@ class Measure(ABC):
     takes_cutoff: ClassVar[Literal["always", "optionally", "never"]] = "always"
     parameters: ClassVar[tuple[str, ...]] = ()  # the fields that a name can set, as in RBP(p=0.8)
     is_share: ClassVar[bool] = True  # runs from 0 to 1 on any scale, so it can be shown as a percentage
+    needs_labels: ClassVar[bool] = True
+    needs_groups: ClassVar[bool] = False  # it is about duplicates, so it waits for the pictures
 
     @property
     def name(self) -> str:

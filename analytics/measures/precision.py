@@ -66,6 +66,7 @@ def _gains(lists: Lists) -> dict[int, float]:
 class UniquePrecision(Measure):
     symbol = "UniqueP"
     sentence = "The share of {results} that is relevant and no repeat of a higher result."
+    needs_groups = True
 
     def score(self, lists: Lists) -> Scores:
         return ratio(lists.total(lists.relevant & ~lists.repeat, self.cutoff), self.cutoff)

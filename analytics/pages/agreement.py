@@ -8,6 +8,7 @@ from analytics.statistics.agreement import Level, alpha, alpha_interval_95, raw_
 from judging.access import researcher_of
 from judging.pages.rendering import page_of, study_page, unchanged
 from judging.pool import read_pools
+from judging.queries import mark_unblinded
 from judging.versions import study_stamp
 from judging.workload import workloads
 
@@ -46,6 +47,8 @@ def agreement(request: HttpRequest, slug: str) -> HttpResponse:
         )
         if (pool.query_id, number) in on_page
     ]
+    mark_unblinded(member, list({query.id for query, _, _ in disputes}))
+    _, item, sizes = np.unique(votes.item, return_inverse=True, return_counts=True)
     return study_page(
         request,
         member,
@@ -57,7 +60,7 @@ def agreement(request: HttpRequest, slug: str) -> HttpResponse:
         alpha_interval=alpha_interval_95(votes, level),
         raw=raw_agreement(votes),
         shared=shared_items(votes),
-        judges=len(np.unique(votes.judge)),
+        judges=len(np.unique(votes.judge[sizes[item] > 1])),
         page=page,
         disputes=disputes,
         **view.context(),

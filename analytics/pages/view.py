@@ -1,5 +1,6 @@
 """What a page of figures is looking at. All of it lives in the URL."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 from urllib.parse import urlencode
@@ -12,6 +13,7 @@ from analytics.measures import Measure
 from analytics.report import DEFAULT_CUTOFFS, Row, parse_measures
 from analytics.selection import Selection
 from analytics.wording import Worded, worded
+from engines.refusal import Refusal
 from judging.members import counted_machines
 from judging.models import Study
 from judging.pages.rendering import showing_refusal
@@ -44,7 +46,8 @@ class View:
         self.precisions = self._precisions()
         self.measure = self.precisions[0]
         if name := request.GET.get("measure", "").strip(", "):
-            with showing_refusal(request):
+            # A live page has said so once already, and goes on with the default.
+            with suppress(Refusal) if "HX-Request" in request.headers else showing_refusal(request):
                 self.measure = parse_measures(name, study)[0]
         self._by_query = reverse("by-query", args=[study.slug])
 
@@ -98,6 +101,8 @@ class View:
                 for name, values in self.facet_choices().items()
             ],
             "filters": self.filters,
+            "awaiting_judges": self.selection.awaiting_judges,
+            "negative_grades": self.labels.question.scale.values[0] < 0,
             "uneven": self.selection.uneven,
             "simulated": counted_machines(self.study),
         }

@@ -35,6 +35,8 @@ def main() -> None:
         evalsite(prog_name="evalsite")
     except Refusal as refusal:
         sys.exit(f"Error: {refusal}")
+    except UnicodeEncodeError as error:
+        sys.exit(f"Error: {error.object[:80]!a} is not valid text in this terminal's encoding. Use UTF-8.")
     except OSError as error:
         sys.exit(f"Error: {error.filename}: {error.strerror}" if error.filename else f"Error: {error}")
     except Exception as error:

@@ -90,4 +90,53 @@ def report(study: str, by: str, measure: str, missing: str, common: bool, form: 
         say(caveat)
 
 
-COMMANDS = [report]
+@click.command()
+@study_argument
+@click.option("--overlap", is_flag=True, help="Print the overlap between engines instead.")
+@format_option
+def repeats(study: str, overlap: bool, form: str) -> None:
+    """Print each list's repeats, and what pooling saved."""
+    asked = open_question(study)
+    from dataclasses import asdict, fields
+
+    from analytics.labels import load_labels
+    from analytics.repeats import Overlap, list_repeats, lists_in, pooling
+    from analytics.selection import Selection
+    from engines.refusal import Refusal
+    from judging.fetching.status import fetch_status
+
+    if asked.study.only_measures:
+        raise Refusal("Only counts were published for this study, so its repeats cannot be known.")
+    selection = Selection(load_labels(asked))
+    pooled = pooling(selection)
+    if overlap:
+        header, rows = [field.name for field in fields(Overlap)], list(map(asdict, pooled.overlaps))
+    else:
+        header = ["query", "engine", "results", "repeats", "pattern"]
+        rows = [
+            dict(
+                zip(
+                    header,
+                    (each.query.text, each.engine.name, each.length, each.repeats, each.pattern),
+                    strict=True,
+                )
+            )
+            for each in list_repeats(selection, lists_in(selection).nonzero()[0])
+        ]
+    if form == "table":
+        cells = [
+            [
+                f"{cell:.3f}" if isinstance(cell, float) else "–" if cell is None else str(cell)
+                for cell in row.values()
+            ]
+            for row in rows
+        ]
+        print_table(header, cells)
+    else:
+        print_data(form, header, rows)
+    say(f"Pooling {pooled.results:,} results saved {pooled.judgements_saved:,} judgements.")
+    if unseen := (status := fetch_status(asked.study)).total - status.ok:
+        say(f"{unseen:,} of the pictures are not in the archive, so their copies cannot be known.")
+
+
+COMMANDS = [report, repeats]

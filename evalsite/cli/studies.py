@@ -21,7 +21,10 @@ def create(study: str, scale: str, overlap: int, kind: str) -> None:
     from judging.scales import parse_scale
     from judging.studies import create_study
 
-    create_study(slug=study, scale=parse_scale(scale), overlap=overlap, kind=kind)
+    grades = parse_scale(scale)
+    create_study(slug=study, scale=grades, overlap=overlap, kind=kind)
+    if grades.values[0] < 0:
+        say("Measures count a negative grade as unjudged, as trec_eval does. Use 0 for “not relevant”.")
     say(f"Created {study}. Next: evalsite import {study} results.csv")
 
 

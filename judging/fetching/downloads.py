@@ -3,14 +3,17 @@
 import asyncio
 import queue
 import threading
+import time
 from collections import defaultdict
 from collections.abc import Sequence
 from types import TracebackType
 from typing import Self
 
+from engines.duplicates.placeholders import names_a_placeholder
 from engines.http import Client, FetchError
-from judging.fetching.pending import Job
+from judging.fetching.pending import MAX_WAIT, PLACEHOLDER, Job
 
+DEADLINE = 30  # seconds for a whole transfer
 PER_HOST = 4  # requests at once, from one process
 IN_FLIGHT = 128
 WAITING_BYTES = 64_000_000  # downloaded and not yet decoded: beyond this, no new request starts
@@ -18,13 +21,39 @@ WAITING_BYTES = 64_000_000  # downloaded and not yet decoded: beyond this, no ne
 Arrival = tuple[Job, bytes | FetchError]
 
 
+class Host:
+    """Politeness towards one host, and patience with it."""
+
+    def __init__(self) -> None:
+        self.turns = asyncio.Semaphore(PER_HOST)
+        self.time_outs = 0  # in a row
+        self._closed_until = 0.0
+        self._refusal: FetchError | None = None  # what its pictures get meanwhile, instead of a wait
+
+    def note_failure(self, failure: FetchError, *, timed_out: bool) -> None:
+        self.time_outs = self.time_outs + 1 if timed_out else 0
+        if self.time_outs >= PER_HOST:
+            self._close(4 * DEADLINE, failure)
+        elif failure.retry_after:
+            self._close(failure.retry_after, failure if failure.retry_after > MAX_WAIT else None)
+
+    def _close(self, seconds: float, refusal: FetchError | None) -> None:
+        self._closed_until, self._refusal = time.monotonic() + seconds, refusal
+
+    async def wait_until_welcome(self) -> None:
+        while (left := self._closed_until - time.monotonic()) > 0:
+            if self._refusal:
+                raise FetchError(str(self._refusal))
+            await asyncio.sleep(left)
+
+
 class Downloads:
     def __init__(self, allow: Sequence[str]) -> None:
-        self._client = Client(allow=allow)
+        self._client = Client(allow=allow, deadline=DEADLINE)
         self._loop = asyncio.new_event_loop()
         self._thread = threading.Thread(target=self._loop.run_forever, daemon=True)
         self._arrivals: queue.SimpleQueue[Arrival | Exception] = queue.SimpleQueue()
-        self._hosts: defaultdict[str, asyncio.Semaphore] = defaultdict(lambda: asyncio.Semaphore(PER_HOST))
+        self._hosts: defaultdict[str, Host] = defaultdict(Host)
         self._slots = asyncio.Semaphore(IN_FLIGHT)
         self._tasks: set[asyncio.Task[None]] = set()
         self._bytes_in = self._bytes_out = 0  # each is written by one thread only
@@ -63,18 +92,35 @@ class Downloads:
             task.add_done_callback(self._tasks.discard)
 
     async def _download(self, job: Job) -> None:
-        async with self._hosts[job.host], self._slots:
-            while self._bytes_in - self._bytes_out > WAITING_BYTES:
-                await asyncio.sleep(0.02)
-            try:
-                body = (await self._client.get(job.url, referer=job.page_url)).body
-            except FetchError as failure:
-                self._arrivals.put((job, failure))
-            except Exception as fault:
-                self._arrivals.put(fault)
-            else:
-                self._bytes_in += len(body)
-                self._arrivals.put((job, body))
+        host = self._hosts[job.host]
+        try:
+            async with host.turns:
+                await host.wait_until_welcome()
+                async with self._slots:
+                    while self._bytes_in - self._bytes_out > WAITING_BYTES:
+                        await asyncio.sleep(0.02)
+                    body = await self._get(job, host)
+        except FetchError as failure:
+            self._arrivals.put((job, failure))
+        except Exception as fault:
+            self._arrivals.put(fault)
+        else:
+            self._bytes_in += len(body)
+            self._arrivals.put((job, body))
+
+    async def _get(self, job: Job, host: Host) -> bytes:
+        started = time.monotonic()
+        try:
+            reply = await self._client.get(job.url, referer=job.page_url)
+        except FetchError as failure:
+            timed_out = time.monotonic() - started > DEADLINE * 0.9
+            job.attempts += timed_out  # a long wait is repeated once, not twice
+            host.note_failure(failure, timed_out=timed_out)
+            raise
+        host.time_outs = 0
+        if reply.url != job.url and names_a_placeholder(job.url, reply.url):
+            raise FetchError(PLACEHOLDER)
+        return reply.body
 
     async def _close(self) -> None:
         for task in self._tasks:

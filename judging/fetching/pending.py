@@ -4,18 +4,23 @@ import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
+from operator import attrgetter
+from typing import Any, ClassVar
 
 from django.db import transaction
 from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
 from judging import bulk
+from judging.duplicates.queue import schedule
 from judging.jobs import wake_on_commit
 from judging.models import Document
-from judging.versions import queries_listing, touch
+from judging.versions import queries_holding, touch
 
 LEASE = timedelta(seconds=15)
 MAX_ATTEMPTS = 3
+SUSPECT_AFTER, GIVE_UP_AFTER = 2, 4  # takes by workers that did not come back
+PLACEHOLDER = "The host sent an “image not available” notice instead of the picture"
 MAX_WAIT = 120  # seconds; a host that asks for longer is reported instead
 HOST = re.compile(r"https?://(?:[^/?#]*@)?([^/?#]{1,255})", re.IGNORECASE)
 Status, Source = Document.Status, Document.Source
@@ -39,6 +44,11 @@ def first_attempt(image_url: str, thumbnail_url: str, sha256: str) -> tuple[str,
 class Job:
     """One document on its way through. The fields are the document's own."""
 
+    STORED: ClassVar = (
+        *("id", "study_id", "image_url", "thumbnail_url", "page_url"),
+        *("source", "host", "attempts", "takes", "reason", "sha256"),
+    )
+
     id: int
     study_id: int
     image_url: str
@@ -47,12 +57,14 @@ class Job:
     source: str
     host: str
     attempts: int
+    takes: int
     reason: str
     sha256: str
     status: str = Status.PENDING.value
     width: int | None = None
     height: int | None = None
     phash: int | None = None
+    fingerprint: bytes | None = None
     group: int | None = None
     wait: float = 0
 
@@ -84,63 +96,65 @@ def due(study_id: int | None = None) -> QuerySet[Document]:
     return pending(study_id).filter(Q(due_at=None) | Q(due_at__lte=timezone.now()))
 
 
-def claim(study_id: int | None, *, limit: int, skip_hosts: Collection[str]) -> list[Job]:
+def claim(study_id: int | None, *, limit: int, skip_hosts: Collection[str], alone: bool) -> list[Job]:
+    """A picture that may have brought down its worker goes by itself, to a process that is `alone`."""
     wanted = due(study_id).exclude(host__in=skip_hosts).order_by("id")
-    if not wanted.exists():
-        return []  # without taking SQLite's write lock
+    choices = [(wanted.filter(takes__lt=SUSPECT_AFTER), limit), *([(wanted, 1)] if alone else [])]
+    for documents, most in choices:
+        if not documents.exists():
+            continue  # without taking SQLite's write lock
+        with transaction.atomic():
+            rows = documents.select_for_update(skip_locked=True, no_key=True).values_list(*Job.STORED)
+            jobs = [Job(*row) for row in rows[:most]]
+            hold([job.id for job in jobs], takes=F("takes") + 1)
+        return jobs
+    return []
+
+
+def hold(document_ids: Collection[int], lease: timedelta = LEASE, **fields: Any) -> None:
     with transaction.atomic():
-        rows = wanted.select_for_update(skip_locked=True, no_key=True).values_list(*Job.__slots__[:10])
-        jobs = [Job(*row) for row in rows[:limit]]
-        renew([job.id for job in jobs])
-    return jobs
+        # Whoever has one of them locked is taking it over or finishing it.
+        own = Document.with_unready.filter(id__in=document_ids).select_for_update(
+            skip_locked=True, no_key=True
+        )
+        Document.with_unready.filter(id__in=own.values("id")).update(due_at=timezone.now() + lease, **fields)
 
 
-def renew(document_ids: Collection[int], lease: timedelta = LEASE) -> None:
-    Document.with_unready.filter(id__in=document_ids, status=Status.PENDING).update(
-        due_at=timezone.now() + lease
-    )
+def release(document_ids: Collection[int]) -> None:
+    hold(document_ids, timedelta(0), takes=0)
 
 
 def record(jobs: Sequence[Job]) -> None:
     """Commit what became of these jobs. Their files must be durable already."""
-    columns = [
-        "status",
-        "reason",
-        "source",
-        "host",
-        "attempts",
-        "sha256",
-        "width",
-        "height",
-        "phash",
-        "group",
-    ]
-    now = timezone.now()
+    columns = ["status", "reason", "source", "host", "attempts", "sha256"]
+    columns += ["width", "height", "phash", "fingerprint", "group"]
+    values, now = attrgetter("id", *columns), timezone.now()
     rows = [
-        (
-            job.id,
-            *(getattr(job, column) for column in columns),
-            bulk.db_time(now + timedelta(seconds=job.wait)) if job.wait else None,
-        )
-        for job in sorted(jobs, key=lambda job: job.id)
+        (*values(job), 0, bulk.db_time(now + timedelta(seconds=job.wait)) if job.wait else None)
+        for job in sorted(jobs, key=attrgetter("id"))
     ]
     with transaction.atomic():
         # A document that is no longer pending may have been judged, and must keep its bytes.
-        bulk.update(Document, [*columns, "due_at"], rows, where="status = 'pending'")
-        touch(queries_listing(job.id for job in jobs if job.status != Status.PENDING))
+        bulk.update(Document, [*columns, "takes", "due_at"], rows, where="status = 'pending'")
+        queries = queries_holding([job.id for job in jobs if job.status != Status.PENDING])
+        touch(queries)
+        schedule(queries)
 
 
 @transaction.atomic
-def retry(documents: QuerySet[Document]) -> int:
-    failed = list(documents.filter(status=Status.FAILED).values_list("id", "image_url", "thumbnail_url"))
-    rows = [
-        (document_id, Status.PENDING.value, "", 0, None, *first_attempt(image_url, thumbnail_url, ""))
-        for document_id, image_url, thumbnail_url in failed
-        if image_url.startswith("data:") or host_of(image_url) or thumbnail_url
-    ]
-    bulk.update(
-        Document, ["status", "reason", "attempts", "due_at", "source", "host"], rows, "status = 'failed'"
-    )
-    touch(queries_listing(row[0] for row in rows))
+def restart(documents: QuerySet[Document], *, sha256: str = "", source: str = "") -> int:
+    """Have another go at those that failed: from their addresses, or from bytes in the archive."""
+    rows = []
+    for document_id, *urls in documents.filter(status=Status.FAILED).values_list(
+        "id", "image_url", "thumbnail_url"
+    ):
+        first_source, host = first_attempt(urls[0], urls[1], sha256)
+        if sha256 or any(host_of(url) or url.startswith("data:") for url in urls):
+            rows.append(
+                (document_id, Status.PENDING.value, "", 0, 0, None, sha256, source or first_source, host)
+            )
+    columns = ["status", "reason", "attempts", "takes", "due_at", "sha256", "source", "host"]
+    bulk.update(Document, columns, rows, where="status = 'failed'")
+    touch(queries_holding([row[0] for row in rows]))
     wake_on_commit("fetch")
     return len(rows)

@@ -1,17 +1,19 @@
 """One process's share of the fetching. Workers and `evalsite fetch` both run this."""
 
+import math
 import time
-from collections import Counter
-from datetime import timedelta
+from collections import Counter, deque
 
 from django.conf import settings
 
 from engines.http import FetchError
 from engines.pictures import NotAPicture, preview
+from judging.duplicates.queue import Stage, waiting
+from judging.duplicates.run import GROUPING, compare_next
 from judging.fetching import pending
-from judging.fetching.downloads import Downloads
+from judging.fetching.downloads import Arrival, Downloads
 from judging.fetching.pending import Job, Source, Status
-from judging.pictures import archive
+from judging.pictures import archive, own_group
 
 CLAIM = 100
 HELD = 2000  # documents that one process holds at most
@@ -27,7 +29,7 @@ class Fetcher:
         self.archive = archive()
         self.held: set[int] = set()  # leased to us, and not yet committed
         self.under_way: Counter[str] = Counter()  # by host
-        self.uploads: list[Job] = []
+        self.local: deque[Job] = deque()  # need no download
         self.finished: list[Job] = []
         self.committed_at = self.renewed_at = time.monotonic()
         self.claim_at = 0.0
@@ -37,52 +39,57 @@ class Fetcher:
             idle = len(self.held) == len(self.finished)
             if idle:
                 self.commit()
-            if (idle or time.monotonic() >= self.claim_at) and not self.claim() and idle:
+            if (idle or time.monotonic() >= self.claim_at) and not self.claim(alone=idle) and idle:
                 return
             self.work()
             now = time.monotonic()
             if len(self.finished) >= COMMIT_EVERY or now - self.committed_at > COMMIT_WITHIN:
                 self.commit()
             if now - self.renewed_at > pending.LEASE.total_seconds() / 4:
-                pending.renew(self.held)
+                pending.hold(self.held)
                 self.renewed_at = now
 
-    def claim(self) -> bool:
+    def claim(self, *, alone: bool) -> bool:
         busy = [host for host, number in self.under_way.items() if number >= HELD_PER_HOST]
-        room = min(CLAIM, HELD - len(self.held))
-        claimed = pending.claim(self.study_id, limit=room, skip_hosts=busy) if room > CLAIM // 2 else []
+        room = len(self.held) + CLAIM <= HELD
+        claimed = pending.claim(self.study_id, limit=CLAIM, skip_hosts=busy, alone=alone) if room else []
         # Our own lease can run out during a long decode, and then we are handed what we already hold.
         jobs = [job for job in claimed if job.id not in self.held]
         self.claim_at = 0 if len(jobs) == CLAIM else time.monotonic() + 0.5
+        if any(job.takes >= pending.SUSPECT_AFTER for job in jobs):
+            self.claim_at = math.inf
         self.held.update(job.id for job in jobs)
         self.under_way.update(job.host for job in jobs)
-        self.uploads += reversed([job for job in jobs if job.source == Source.UPLOAD])
-        self.downloads.start([job for job in jobs if job.source != Source.UPLOAD])
+        remote = [job for job in jobs if not job.sha256 and job.takes < pending.GIVE_UP_AFTER]
+        self.local.extend(job for job in jobs if job.sha256 or job.takes >= pending.GIVE_UP_AFTER)
+        self.downloads.start(remote)
         return bool(jobs)
 
     def work(self) -> None:
-        if self.uploads:
-            job = self.uploads.pop()
-            host = job.host
-            try:
-                self.keep(job, self.archive.read(job.sha256))
-            except FileNotFoundError:
-                job.fail("The uploaded file is missing from the archive")
-        elif arrival := self.downloads.next_arrival(timeout=0.1):
-            job, outcome = arrival
-            host = job.host
-            if isinstance(outcome, FetchError):
-                job.fail(str(outcome), retry=outcome.retry, retry_after=outcome.retry_after)
-            else:
-                self.keep(job, outcome)
-        else:
+        arrival = self.from_archive() if self.local else self.downloads.next_arrival(timeout=0.1)
+        if arrival is None:
             return
+        job, outcome = arrival
+        host = job.host
+        if isinstance(outcome, FetchError):
+            job.fail(str(outcome), retry=outcome.retry, retry_after=outcome.retry_after)
+        else:
+            self.keep(job, outcome)
         self.finished.append(job)
         self.under_way[host] -= 1
         if self.under_way[host] == HELD_PER_HOST - 1:
             self.claim_at = 0
         elif not self.under_way[host]:
             del self.under_way[host]
+
+    def from_archive(self) -> Arrival:
+        job = self.local.popleft()
+        if job.takes >= pending.GIVE_UP_AFTER:
+            return job, FetchError("Reading it stopped the worker each time")
+        try:
+            return job, self.archive.read(job.sha256)
+        except FileNotFoundError:
+            return job, FetchError("The uploaded file is missing from the archive")
 
     def keep(self, job: Job, data: bytes) -> None:
         try:
@@ -92,13 +99,9 @@ class Fetcher:
             return
         job.sha256 = self.archive.add(data)
         self.archive.add_thumbnail(job.sha256, picture.thumbnail)
-        job.status, job.width, job.height, job.phash = (
-            Status.OK.value,
-            picture.width,
-            picture.height,
-            picture.phash,
-        )
-        job.group = int(job.sha256[:16], 16) >> 1
+        job.status, job.group = Status.OK.value, own_group(job.sha256)
+        job.width, job.height = picture.width, picture.height
+        job.phash, job.fingerprint = picture.phash, picture.fingerprint
         if job.source != Source.THUMBNAIL:
             job.reason = ""
 
@@ -108,24 +111,37 @@ class Fetcher:
             pending.record(self.finished)
             self.held.difference_update(job.id for job in self.finished)
             self.finished = []
+            # Between downloads, so that the first queries can be judged while the later ones arrive.
+            compare_next([Stage.QUERY], self.study_id)
         self.committed_at = time.monotonic()
 
 
-def fetch_due(study_id: int | None = None) -> None:
-    """Work until nothing is due. What others hold, or what waits for a retry, is left."""
+def work_on_due(study_id: int | None = None) -> bool:
+    """False if nothing was due. What others hold, or what waits for a retry, is left."""
+    if not pending.due(study_id).exists():
+        return compare_next(GROUPING, study_id)
     with Downloads(settings.FETCH_ALLOW) as downloads:
         fetcher = Fetcher(study_id, downloads)
         try:
             fetcher.run()
-        except (KeyboardInterrupt, SystemExit):
-            pending.renew(fetcher.held, timedelta(0))
+        except (KeyboardInterrupt, SystemExit, OSError):
+            # Being stopped, or a full disk, is no fault of these pictures.
+            pending.release(fetcher.held)
             raise
+    return True
+
+
+def has_work(study_id: int) -> bool:
+    # In this order, and again: finishing a download makes comparing, and comparing can make a download.
+    return (
+        pending.pending(study_id).exists()
+        or waiting(GROUPING, study_id).exists()
+        or pending.pending(study_id).exists()
+    )
 
 
 def fetch_all(study_id: int) -> None:
-    """Work until nothing of the study is pending, whoever else is at it."""
-    while pending.pending(study_id).exists():
-        if pending.due(study_id).exists():
-            fetch_due(study_id)
-        else:
-            time.sleep(0.05)
+    """Work until the study's pictures are all in and grouped, whoever else is at it."""
+    while has_work(study_id):
+        if not work_on_due(study_id):
+            time.sleep(0.03)

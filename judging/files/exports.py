@@ -130,8 +130,8 @@ def _labels(question: Question, engines: list[Engine]) -> Iterator[str]:
 
 def _documents(question: Question, engines: list[Engine]) -> Iterator[str]:
     def rows() -> Rows:
-        last = 0
-        while documents := list(question.study.documents.filter(id__gt=last).order_by("id")[:2000]):
+        last, current = 0, question.study.documents.exclude(status=Document.Status.PLACEHOLDER)
+        while documents := list(current.filter(id__gt=last).order_by("id")[:2000]):
             last = documents[-1].id
             for document in documents:
                 status, reason = document.status, document.reason

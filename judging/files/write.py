@@ -9,15 +9,16 @@ from django.utils import timezone
 
 from engines.refusal import Refusal
 from judging import bulk
+from judging.duplicates.queue import schedule
 from judging.fetching.pending import first_attempt
 from judging.files.batches import CHUNK, new_batch, step
-from judging.files.drafts import Draft
+from judging.files.drafts import NO_PICTURE, Draft
 from judging.files.plan import Plan
 from judging.jobs import wake_on_commit
 from judging.log import log
 from judging.models import Batch, Capture, Document, Engine, Judgement, Member, Query, Result
 from judging.pictures import archive
-from judging.versions import queries_listing, touch
+from judging.versions import queries_holding, touch
 
 DOCUMENT_COLUMNS = ["image_url", "thumbnail_url", "page_url", "sha256", "status", "reason", "source", "host"]
 
@@ -25,6 +26,9 @@ DOCUMENT_COLUMNS = ["image_url", "thumbnail_url", "page_url", "sha256", "status"
 def write_plan(plan: Plan, *, planned_after: int | None, by: Member | None) -> None:
     with new_batch(plan.study, planned_after) as batch:
         changed_drafts = [draft for draft in plan.drafts.by_name.values() if draft.id and draft.changed]
+        known_pictures = {
+            draft for draft in plan.drafts.by_name.values() if draft.id and draft.status != NO_PICTURE
+        }
         changed_queries = [query for query in plan.queries if query.row.pk and query.changes]
         try:
             _archive_pictures(plan, batch)
@@ -32,15 +36,22 @@ def write_plan(plan: Plan, *, planned_after: int | None, by: Member | None) -> N
             _write_documents(plan, batch)
             _write_lists(plan, batch)
             _write_answers(plan, batch)
-            touched = queries_listing(draft.id for draft in changed_drafts if draft.id)
+            touched = queries_holding([draft.id for draft in changed_drafts if draft.id])
             touched.update(planned.query.row.pk for planned in plan.lists)
             touched.update(
                 query.row.pk for query in {*changed_queries, *(vote.query for vote in plan.answers)}
             )
+            # Pictures that arrive ask for this themselves; those that the study already had do not.
+            to_compare = {
+                planned.query.row.pk
+                for planned in plan.lists
+                if any(entry.draft in known_pictures for entry in planned.entries)
+            }
             with step(batch):
                 rows = [(draft.id, *_document_values(draft)) for draft in changed_drafts]
                 bulk.update(Document, DOCUMENT_COLUMNS, rows, where="status <> 'ok'")
                 touch(touched)
+                schedule(to_compare)
                 for query in changed_queries:
                     Query.objects.filter(id=query.row.pk).update(**query.changes)
                 Batch.objects.filter(id=batch.id).update(ready=True, files=plan.files)

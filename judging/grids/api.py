@@ -8,11 +8,11 @@ from django.urls import reverse
 from ninja import Router
 from pydantic import BaseModel, Field, StrictBool, StrictInt
 
-from judging.access import member_of, own_grid
+from judging.access import SignInNeeded, member_of, own_grid
 from judging.grids.claim import next_grid
 from judging.grids.progress import progress_of
 from judging.grids.save import save_judgements, shown_answer
-from judging.models import Grid
+from judging.models import Grid, Member
 from judging.studies import find_question
 
 router = Router(tags=["judging"])
@@ -24,6 +24,14 @@ class Save(BaseModel):
     revision: Annotated[StrictInt, Field(ge=0, le=MAX_REVISION)]
     grades: dict[str, StrictInt | Literal["cannot"] | None] = {}
     done: StrictBool = False
+
+
+def _judge(request: HttpRequest, slug: str, expected: int | None) -> Member:
+    """A page says whom it was made for, since someone else may have signed in to that browser since."""
+    judge = member_of(request, slug)
+    if expected not in (None, judge.id):
+        raise SignInNeeded
+    return judge
 
 
 def describe(grid: Grid) -> dict[str, Any]:
@@ -47,10 +55,10 @@ def describe(grid: Grid) -> dict[str, Any]:
 
 
 @router.post("/studies/{slug}/grids/next")
-def claim(request: HttpRequest, slug: str, skip: str = "") -> HttpResponse:
+def claim(request: HttpRequest, slug: str, skip: str = "", member: int | None = None) -> HttpResponse:
     """Your unfinished grid, else a new one; 204 when there is none. `skip` lists grids that you hold."""
-    member = member_of(request, slug)
-    grid = next_grid(member, find_question(member.study), skip=skip.split(","))
+    judge = _judge(request, slug, member)
+    grid = next_grid(judge, find_question(judge.study), skip=skip.split(","))
     return JsonResponse(describe(grid)) if grid else HttpResponse(status=204)
 
 
@@ -63,6 +71,6 @@ def save(request: HttpRequest, key: str, body: Save) -> HttpResponse:
 
 
 @router.get("/studies/{slug}/progress")
-def progress(request: HttpRequest, slug: str) -> HttpResponse:
-    member = member_of(request, slug)
-    return JsonResponse(asdict(progress_of(member, find_question(member.study))))
+def progress(request: HttpRequest, slug: str, member: int | None = None) -> HttpResponse:
+    judge = _judge(request, slug, member)
+    return JsonResponse(asdict(progress_of(judge, find_question(judge.study))))

@@ -51,8 +51,8 @@ def _queries_to_try(member: Member, question: Question) -> list[int]:
     for query_id, documents in live.values_list("query", "documents"):
         leased[query_id] += len(documents)
     works = workloads(question)
-    # A query waits for all its pictures: those that arrive first would be its top ranks.
-    ready = [query_id for query_id, work in works.items() if work.left_for(member.id) and not work.pending]
+    # A query waits for all its pictures: the first to arrive are its top ranks, and may have copies.
+    ready = [query_id for query_id, work in works.items() if work.left_for(member.id) and not work.arriving]
 
     def priority(query_id: int) -> tuple[bool, bool]:
         work = works[query_id]
@@ -77,7 +77,7 @@ def _free_items(member: Member, question: Question, query_id: int) -> tuple[list
         held_by = holders.get(group, ())
         if member.id in item.answers:
             answered |= item.documents
-        elif member.id not in held_by and judgements_wanted(item, question.study) > len(held_by):
+        elif member.id not in held_by and judgements_wanted(item, question.study.overlap) > len(held_by):
             free.append(item)
     return free, answered
 

@@ -25,7 +25,7 @@ def progress_of(member: Member, question: Question) -> Progress:
         state, left = "finished", 0
     elif not member.counted:
         state, left = "paused", 0
-    elif any(work.pending for work in works):
+    elif any(work.arriving for work in works):
         state = "fetching"
     elif left:
         state = "open"

@@ -1,6 +1,7 @@
 """Saving a judge's answers. Saves may come twice or out of order: per item the highest revision wins."""
 
 from collections.abc import Mapping
+from typing import Any
 
 from django.db import transaction
 from django.db.models import F, Value
@@ -43,6 +44,17 @@ def shown_answer(answer: int | None) -> Answer:
     return "cannot" if answer == CANNOT else answer
 
 
+def _handed_out_again(grid: Grid) -> dict[int, Any]:
+    """A late save is kept, but is dated before the judge's newer grid of the same picture."""
+    if grid.finished_at is None:
+        return {}
+    later = Grid.objects.filter(
+        member=grid.member_id, query=grid.query_id, purpose=grid.purpose, id__gt=grid.id
+    )
+    rows = later.order_by("-id").values_list("documents", "created_at")
+    return {document: bulk.db_time(created_at) for documents, created_at in rows for document in documents}
+
+
 def save_judgements(grid: Grid, *, revision: int, grades: Mapping[str, Answer], done: bool) -> list[str]:
     """Returns the items that already had this revision or a higher one, and so did not change."""
     documents = {grid.item_id(position): document for position, document in enumerate(grid.documents)}
@@ -54,8 +66,10 @@ def save_judgements(grid: Grid, *, revision: int, grades: Mapping[str, Answer], 
         touch([grid.query_id])
         now = timezone.now()
         shared = (grid.id, grid.question_id, grid.query_id, grid.member_id, grid.purpose, revision)
-        shared_tail = (unblinded, bulk.db_time(now))
-        rows = [(*shared, *shared_tail, document, answer) for document, answer in answers.items()]
+        times = dict.fromkeys(answers, bulk.db_time(now)) | _handed_out_again(grid)
+        rows = [
+            (*shared, unblinded, times[document], document, answer) for document, answer in answers.items()
+        ]
         changed = dict(bulk.insert(Judgement, COLUMNS, rows, KEEP_HIGHEST_REVISION))
         Grid.objects.filter(id=grid.id).update(
             revision=Greatest("revision", Value(revision)),

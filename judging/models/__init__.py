@@ -1,3 +1,4 @@
+from judging.models.duplicates import Comparison, Pair, Ruling
 from judging.models.imports import Batch, Imported
 from judging.models.judgements import Event, Grid, Judgement, Purpose, RankingView
 from judging.models.people import Credential, Member
@@ -8,6 +9,7 @@ from judging.models.studies import Question, Study
 __all__ = [
     "Batch",
     "Capture",
+    "Comparison",
     "Credential",
     "Document",
     "Engine",
@@ -16,12 +18,14 @@ __all__ = [
     "Imported",
     "Judgement",
     "Member",
+    "Pair",
     "PerQueryCache",
     "Purpose",
     "Query",
     "Question",
     "RankingView",
     "Result",
+    "Ruling",
     "Study",
     "Workload",
 ]

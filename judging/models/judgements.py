@@ -62,7 +62,7 @@ class Judgement(Imported):
 
 
 class RankingView(models.Model):
-    """This member has seen the query's ranked lists, so what they judge of it from now on is not blind."""
+    """This member has seen the query's ranks or others' grades, so what they now judge of it is not blind."""
 
     member = models.ForeignKey(Member, models.CASCADE, related_name="+", db_index=False)
     query = models.ForeignKey(Query, models.CASCADE, related_name="+")

@@ -36,6 +36,7 @@ class Document(Imported):
         OK = "ok"
         FAILED = "failed"
         NO_PICTURE = "none"  # known by its id or its page alone
+        PLACEHOLDER = "placeholder"  # a host's notice, which no result points at any more
 
     class Source(models.TextChoices):
         ORIGINAL = "original"
@@ -48,23 +49,26 @@ class Document(Imported):
     thumbnail_url = models.TextField(db_default="")
     page_url = models.TextField(db_default="")
 
-    status = models.CharField(max_length=8, choices=Status)
+    status = models.CharField(max_length=11, choices=Status)
     reason = models.TextField(db_default="")  # why the original could not be had
     source = models.CharField(max_length=9, choices=Source, db_default=Source.ORIGINAL)
     host = models.CharField(max_length=255, db_default="")  # of the address that is tried next
     attempts = models.PositiveSmallIntegerField(db_default=0)
+    takes = models.PositiveSmallIntegerField(db_default=0)  # by workers that did not come back
     due_at = models.DateTimeField(null=True, blank=True)  # leased, or backing off, until then
 
     sha256 = models.CharField(max_length=64, db_default="")
     width = models.PositiveIntegerField(null=True, blank=True)
     height = models.PositiveIntegerField(null=True, blank=True)
     phash = models.BigIntegerField(null=True, blank=True)
+    fingerprint = models.BinaryField(null=True, blank=True)
     group = models.BigIntegerField(null=True, blank=True)  # equal for duplicates
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["study", "name"], name="unique_document_name")]
         indexes = [
-            models.Index(fields=["id"], condition=models.Q(status="pending"), name="pending_documents")
+            models.Index(fields=["id"], condition=models.Q(status="pending"), name="pending_documents"),
+            models.Index(fields=["study", "sha256"], name="documents_by_bytes"),
         ]
 
 

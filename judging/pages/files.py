@@ -28,7 +28,7 @@ def export(request: HttpRequest, slug: str, what: str) -> HttpResponseBase:
     engine = request.GET.get("engine", "")
     with showing_refusal(request):
         pieces = exports.export(find_question(member.study), what, engine=engine)
-        if what in ("results", "run"):
+        if what not in ("queries", "documents"):
             mark_unblinded(member, list(member.study.queries.values_list("id", flat=True)))
         trec = what in ("qrels", "run")
         name = "-".join(filter(None, [slug, slugify(engine), what])) + (".txt" if trec else ".csv")

@@ -8,7 +8,7 @@ from django.views.decorators.http import require_POST
 
 from engines.refusal import Refusal
 from judging.access import researcher_of
-from judging.members import LINK_DAYS, admit, issue_credential, remove_member, set_counted
+from judging.members import LINK_DAYS, admit, issue_credential, remove_member, set_counted, withdraw_links
 from judging.models import Credential, Member
 from judging.pages.rendering import showing_refusal, study_page
 from judging.studies import find_question
@@ -29,6 +29,9 @@ def _invite(request: HttpRequest, by: Member) -> list[tuple[Member, str]]:
             senior := next((each for each in invited if each.researches), None)
         ):
             raise Refusal(f"{senior.name} is already in this study, as {senior.role}. Choose another name.")
+        for member in invited:
+            if member != by:
+                withdraw_links(member, by=by)
         secrets = [issue_credential(member, Credential.Kind.LINK, by=by) for member in invited]
     return [
         (member, base + reverse("join", args=[secret]))

@@ -42,7 +42,7 @@ def queries(request: HttpRequest, slug: str) -> HttpResponse:
                 request, member, kind="queries", pasted=_pasted(request.POST.get("text", ""), facets)
             )
             return redirect("queries", slug)
-    search = request.GET.get("search", "").replace("\0", "").strip()
+    search = request.GET.get("search", "").strip()
     page = page_of(request, study.queries.filter(Q(text__icontains=search) | Q(key=search)))
     facet_values, works = study_facets(study), workloads(find_question(study))
     rows = [

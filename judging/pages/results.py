@@ -7,6 +7,8 @@ from django.views.decorators.http import require_POST
 from judging.access import researcher_of
 from judging.fetching import pending
 from judging.fetching.status import fetch_status
+from judging.fetching.supply import supply_picture
+from judging.files.sources import MAX_PICTURE_BYTES
 from judging.models import Capture, Document
 from judging.pages.rendering import page_of, showing_refusal, study_page, unchanged
 from judging.pages.uploads import import_uploads
@@ -52,9 +54,21 @@ def results(request: HttpRequest, slug: str) -> HttpResponse:
 @require_POST
 def retry(request: HttpRequest, slug: str) -> HttpResponse:
     member = researcher_of(request, slug)
-    retried = pending.retry(member.study.documents.all())
+    retried = pending.restart(member.study.documents.all())
     messages.success(request, f"Trying {count(retried, 'image')} again.")
     return redirect("results", slug)
+
+
+def supply(request: HttpRequest, slug: str, document_id: int) -> HttpResponse:
+    member = researcher_of(request, slug)
+    document = get_object_or_404(member.study.documents, id=document_id)
+    if request.method == "POST":
+        with showing_refusal(request):
+            upload = request.FILES.get("picture")
+            supply_picture(document, upload.read(MAX_PICTURE_BYTES + 1) if upload else b"", by=member)
+            messages.success(request, "The picture is in the archive, and will be judged like the rest.")
+            return redirect("results", slug)
+    return study_page(request, member, "judging/supply_picture.html", "results", document=document)
 
 
 def remove(request: HttpRequest, slug: str, engine_id: int) -> HttpResponse:
@@ -69,7 +83,5 @@ def remove(request: HttpRequest, slug: str, engine_id: int) -> HttpResponse:
 
 def picture(request: HttpRequest, slug: str, document_id: int, size: str) -> HttpResponse:
     study = researcher_of(request, slug).study
-    document = get_object_or_404(
-        study.documents.only("sha256", "study"), id=document_id, status=Document.Status.OK
-    )
+    document = get_object_or_404(study.documents.only("sha256", "study"), id=document_id, width__isnull=False)
     return picture_response(document.sha256, size)

@@ -108,11 +108,11 @@ class Step:
 
 def _steps(study: Study, queries: int, work: Work, judges: int) -> list[Step]:
     listed = f"{count(work.results, 'result')} from {count(study.engines.count(), 'engine')}"
-    pictures = f"{count(work.pictures, 'image')} ready to judge"
+    pictures = f"{count(work.pictures, 'image')} to judge, counting each once per query"
     pictures += f", {work.pending:,} still arriving" if work.pending else ""
     pictures += f", {work.unviewable:,} could not be downloaded" if work.unviewable else ""
     judged = f"{work.labelled:,} of {count(work.items, 'image')} labelled"
-    judged += f", {count(work.wanted, 'judgement')} to go" if work.wanted else ""
+    judged += f", {count(work.wanted, 'judgement')} to go" if work.wanted and not study.finished else ""
     started = bool(work.labelled)
     return [
         Step(
@@ -133,11 +133,11 @@ def _steps(study: Study, queries: int, work: Work, judges: int) -> list[Step]:
         ),
         Step(
             "Images",
-            work.items > 0 and not work.pending and (started or work.pictures > 0),
+            work.items > 0 and not work.arriving and (started or work.pictures > 0),
             pictures
             if work.pictures or work.pending or work.unviewable
             else "Archived, so that links can die",
-            "Watch them arrive" if work.pending else "See the images",
+            "Watch them arrive" if work.arriving else "See the images",
             "results",
         ),
         Step(
@@ -156,7 +156,7 @@ def _steps(study: Study, queries: int, work: Work, judges: int) -> list[Step]:
         ),
         Step(
             "Judging",
-            study.finished or (started and not work.wanted and not work.pending),
+            study.finished or (started and not work.wanted and not work.arriving),
             judged if work.items else "Blind, shuffled grids, pooled over the engines",
             "Judge a grid",
             "judge",
@@ -176,7 +176,7 @@ def home(request: HttpRequest, slug: str) -> HttpResponse:
     works = workloads(find_question(study))
     work = total(works.values())
     steps = _steps(study, len(works), work, judges)
-    upcoming = next((step for step in steps if not step.done), None)
+    upcoming = next((step for step in steps if not step.done and not study.finished), None)
     if upcoming and upcoming.view == "judge" and not work.left_for(member.id):
         upcoming = Step("Judging", False, "The rest needs other judges", "Invite judges", "judges")
     return study_page(

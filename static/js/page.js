@@ -32,6 +32,14 @@ document.addEventListener("htmx:afterRequest", (event) => {
 let pressed = false;
 addEventListener("pointerdown", (event) => (pressed = event.button === 0));
 for (const name of ["pointerup", "pointercancel", "blur"]) addEventListener(name, () => (pressed = false));
+
+// Wide tables stay scrolled to where the reader had them.
+const scrollers = () => [...document.querySelectorAll("#live .scroll")];
+let offsets = [];
 document.addEventListener("htmx:beforeSwap", (event) => {
   if (pressed) event.detail.shouldSwap = false;
+  offsets = scrollers().map((scroller) => scroller.scrollLeft);
+});
+document.addEventListener("htmx:afterSettle", () => {
+  scrollers().forEach((scroller, index) => (scroller.scrollLeft = offsets[index] ?? 0));
 });

@@ -156,6 +156,6 @@ def test_only_a_changed_query_is_read_again(generated, django_assert_max_num_que
     before = load_labels(cast.question)
     cast.grade("query 3", {"d1": 2}, judge="second")
     question = cast.question
-    with django_assert_max_num_queries(12):
+    with django_assert_max_num_queries(14):
         after = load_labels(question)
     assert [old is not new for old, new in zip(before.parts, after.parts, strict=True)].count(True) == 1

@@ -167,7 +167,11 @@ def test_a_zip_of_pictures_and_no_serious_accessibility_finding(browser, install
     installation.run("import", "flowers", installation.write_csv("grades.csv", rows))
 
     inside = ["", "queries", "queries/1", "queries/1/edit", "results", "judges", "files", "settings"]
-    inside += ["dashboard", "dashboard/queries", "agreement", "engines/1/remove"]
+    inside += ["dashboard", "dashboard/queries", "agreement", "engines/1/remove", "documents/3/upload"]
+    inside += [
+        "duplicates",
+        *(f"duplicates/{part}" for part in ("groups", "by-query", "placeholders", "repeats")),
+    ]
     for path in ["", "new", "account", "sign-in", *(f"studies/flowers/{path}" for path in inside)]:
         assert page.goto(f"{installation.url}/{path}").ok, path
         findings = Axe().run(page).response["violations"]

@@ -37,6 +37,9 @@ def test_a_study_from_a_file_to_a_report_without_a_browser(either_installation):
     assert a["group"] == again["group"] != b["group"]
     assert (b["width"], b["height"], gone["status"]) == ("40", "90", "failed")
 
+    (repeats,) = json.loads(installation.run("repeats", "study", "--format", "json"))
+    assert (repeats["pattern"], repeats["repeats"]) == ("1x2", 1)
+
     installation.serve()
     token = installation.invite("study", "script", "--token")
     status, body = installation.request("POST", "/api/v1/studies/study/grids/next", token)
@@ -75,6 +78,7 @@ def test_a_failure_is_one_message_with_no_traceback(installation):
             (["create", "two words"], "cannot name a study"),
             (["create", "other", "--scale", "1,1"], "different grades"),
             (["report", "nothing"], "no study called"),
+            (["invite", "study", "J\udcf6rg"], "UTF-8"),
             (["report", "study", "--measure", "P@x"], "cutoff from 1"),
             (["import", "study", "absent.csv"], "absent.csv"),
             (["export", "study", "labels", "-o", "no/such/folder.csv"], "folder.csv"),

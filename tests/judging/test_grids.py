@@ -216,3 +216,54 @@ def test_judges_at_once_never_get_more_than_the_overlap():
     with ThreadPoolExecutor(8) as threads:
         list(threads.map(work, [cast.judge(f"judge {number}") for number in range(8)]))
     assert Counter(Counter(Judgement.objects.values_list("query", "document")).values()) == {2: 45}
+
+
+def test_a_late_save_to_an_old_grid_does_not_override_a_newer_grid():
+    cast = study(["p0"])
+    judge = cast.judge("first")
+    old = judge.next()
+    judge.save(old, {}, 1, done=True)
+    judge.judge_all(lambda name: 1)
+    assert judge.save(old, {old["items"][0]["id"]: 0}, 5).status_code == 200
+    assert (cast.figure("P@1")["value"], Judgement.objects.count()) == (1, 2)
+
+
+def test_a_page_made_for_one_judge_gets_no_grid_of_another():
+    cast = study()
+    first, second = cast.judge("first"), cast.judge("second")
+    first.browser.get(second.link)
+    assert first.browser.post(f"/api/v1/studies/study/grids/next?member={first.member.id}").status_code == 401
+    assert (
+        first.browser.post(f"/api/v1/studies/study/grids/next?member={second.member.id}").status_code == 200
+    )
+
+
+def test_the_exceptions_of_an_unfinished_grid_do_not_shape_the_estimate():
+    cast = study()
+    cast.rank({("tulip", "one"): NAMES[:4]})
+    cast.grade("tulip", dict.fromkeys(NAMES[:4], 1))
+    judge = cast.judge("second")
+    grid = judge.next()
+    judge.save(grid, {grid["items"][0]["id"]: 0})
+    assert [row["estimate"] for row in cast.report("P@4", by="query")] == [0.75, 1]
+
+
+def test_a_picture_that_arrives_for_a_judged_document_refreshes_its_query():
+    cast = study(["x", "z"])
+    cast.grade("rose", {"y": 1, "z": 0})
+    cast.rank({("tulip", "one"): ["y"]}, {"y": picture("x")}, fetch=False)
+    assert cast.figure("P@2")["value"] == 0
+    cast.rank({("tulip", "one"): ["y"]}, {"y": picture("x")})
+    assert cast.figure("P@2")["value"] == 0.5
+
+
+def test_seeing_others_grades_unblinds_and_a_missing_second_judge_is_owned_up_to():
+    cast = study(overlap=2)
+    cast.judge("first").judge_all(lambda name: 1)
+    researcher = cast.researcher()
+    assert "4 results still await another judge" in researcher.page("dashboard").text
+    cast.judge("second").judge_all(lambda name: int(name != "p0"))
+    assert "another judge" not in researcher.page("dashboard").text
+    researcher.page("agreement")
+    researcher.judge_all(lambda name: 1)
+    assert Judgement.objects.get(member=researcher.member).unblinded

@@ -75,3 +75,17 @@ def test_a_request_for_a_judges_link_never_gives_a_researchers():
     assert "/join/" not in page.text
     assert "already in this study" in page.text
     assert researcher.post("judges", names="first\nsecond", role="judge").text.count("/join/") == 2
+
+
+def test_a_new_link_replaces_the_old_one():
+    cast = Cast()
+    judge = cast.judge("first")
+    cast.researcher().post("judges", names="first")
+    assert (judge.browser.get(judge.link).status_code, judge.page("judge").status_code) == (404, 302)
+
+
+def test_a_nul_is_refused_in_an_address_and_in_a_name():
+    researcher = Cast().researcher()
+    assert researcher.page("queries?search=%00").status_code == 400
+    assert researcher.browser.get("/grids/%00/0/thumbnail").status_code == 400
+    assert "not text" in researcher.post("judges", names="a\0b").text

@@ -1,0 +1,98 @@
+"""Repeats within lists, overlap between engines, and the judging that pooling saved."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import combinations
+
+import numpy as np
+from numpy.typing import NDArray
+
+from analytics.labels import QueryFacts
+from analytics.selection import Selection
+from analytics.statistics.overlap import jaccard, rank_biased_overlap
+from judging.models import Engine
+
+
+@dataclass(frozen=True)
+class ListRepeats:
+    query: QueryFacts
+    engine: Engine
+    length: int
+    ranks: list[list[int]]  # of each picture that comes more than once, the most frequent first
+
+    @property
+    def repeats(self) -> int:
+        return sum(len(ranks) - 1 for ranks in self.ranks)
+
+    @property
+    def pattern(self) -> str:
+        """`1x4 + 5x2` is one picture four times and five pictures twice."""
+        return " + ".join(f"{pictures}x{times}" for times, pictures in Counter(map(len, self.ranks)).items())
+
+
+def lists_in(selection: Selection) -> NDArray[np.bool_]:
+    """Per list. Repeats need no judging, so only excluded queries are left out."""
+    return (selection.chosen & ~selection.labels.excluded)[selection.labels.list_query]
+
+
+def list_repeats(selection: Selection, indexes: Iterable[int]) -> Iterator[ListRepeats]:
+    labels, lists = selection.labels, selection.labels.lists
+    items = labels.joined("item")
+    for index in indexes:
+        start, length = lists.starts[index], int(lists.lengths[index])
+        ranks: dict[int, list[int]] = {}
+        for rank, item in enumerate(items[start : start + length].tolist(), start=1):
+            if item >= 0:
+                ranks.setdefault(item, []).append(rank)
+        repeated = sorted((each for each in ranks.values() if len(each) > 1), key=len, reverse=True)
+        query, engine = labels.queries[labels.list_query[index]], labels.engines[labels.list_engine[index]]
+        yield ListRepeats(query, engine, length, repeated)
+
+
+@dataclass(frozen=True)
+class Overlap:
+    a: str
+    b: str
+    queries: int  # for which both returned something
+    jaccard: float | None
+    rbo: float | None
+
+
+@dataclass(frozen=True)
+class Pooling:
+    results: int
+    repeats: int  # within one list
+    shared: int  # already returned by another engine
+    items: int
+    judgements_saved: int
+    overlaps: list[Overlap]
+
+
+def pooling(selection: Selection) -> Pooling:
+    labels, lists = selection.labels, selection.labels.lists
+    item = labels.joined("item").astype(np.int64)
+    counted = lists_in(selection)[lists.owner] & (item >= 0)
+    first = counted & ~lists.repeat
+    query = labels.list_query[lists.owner[first]]
+    keys, row = np.unique(query << 32 | item[first], return_inverse=True)
+    # Each item's rank per engine once repeats are dropped, or 0.
+    ranks = np.zeros((len(keys), len(labels.engines)), dtype=np.int32)
+    ranks[row, labels.list_engine[lists.owner[first]]] = lists.count_so_far(first)[first]
+    lengths = labels.cells(lists.count(first), 0).astype(np.int64)
+    overlaps = []
+    for (a, one), (b, other) in combinations(enumerate(labels.engines), 2):
+        both = (lengths[:, a] > 0) & (lengths[:, b] > 0)
+        common = (ranks[:, a] > 0) & (ranks[:, b] > 0)
+        owner, queries = (np.cumsum(both) - 1)[keys[common] >> 32], int(both.sum())
+        sizes = (lengths[both, a], lengths[both, b])
+        depth = np.maximum(ranks[common, a], ranks[common, b]).astype(np.int64)
+        figures = (
+            jaccard(np.bincount(owner, minlength=queries), *sizes),
+            rank_biased_overlap(owner, depth, *sizes),
+        )
+        means = [float(figure.mean()) if queries else None for figure in figures]
+        overlaps.append(Overlap(one.name, other.name, queries, *means))
+    results, distinct = int(counted.sum()), int(first.sum())
+    saved = (results - len(keys)) * labels.question.study.overlap
+    return Pooling(results, results - distinct, distinct - len(keys), len(keys), saved, overlaps)

@@ -1,0 +1,1 @@
+"""Keeping groups of duplicates true: by comparing pictures, and by researchers' decisions."""
