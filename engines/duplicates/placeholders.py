@@ -3,29 +3,37 @@
 import io
 import re
 from collections.abc import Iterator
+from itertools import chain
+from pathlib import PurePosixPath
 from urllib.parse import unquote, urlsplit
 
 import numpy as np
 from PIL import Image
 
+from engines.duplicates.similar import find_similar
+from engines.pictures.scaling import fitted
+
 FEW_PIXELS = 8  # on the long side
 GROUND_TOLERANCE, INK_CONTRAST, MAX_TINT = 5, 12, 32  # levels of 255
 MIN_GROUND, MIN_INK, MAX_COLOURED = 0.6, 0.001, 0.04  # shares of the picture
 
-COMPARED_SIZE = 16
+WORKING_SIZE, COMPARED_SIZE = 160, 24
 MIN_TELLING_SIZE = 24  # pixels on the short side
-MIN_CORRELATION = 0.6
-FLAT_SPREAD, CLEAR_COLOUR_GAP = 4, 48
+MIN_TELLING_SPREAD, PADDING_TOLERANCE = 6, 24  # levels of 255
+MAX_CROP_POSITIONS = 100
+MIN_CORRELATION = 0.65
 
-PLACEHOLDER_NAME = re.compile(
-    r"""\b(
-        removed | deleted | expired | missing | forbidden | blocked | placeholder | nopic\w* | 40[34]
-        | (image|img|photo|picture)?\ ?(unavailable|not\ ?(available|found))
-        | (no|default|broken)\ ?(image|img|photo|picture|pic|thumb|thumbnail|cover|preview)(available)?
-        | (no|anti)?hot\ ?link\w* | (anti)?leech\w* | (access\ ?)?denied | bandwidth
-    )\b""",
-    re.VERBOSE,
+# Matched against a whole name's letters, so that missing-dog.jpg is still a photo.
+FILLER = (
+    "(?:image|img|photo|picture|pic|thumbnail|thumb|cover|preview|file|media|content|product|default|error"
+    "|sorry|this|is|was|has|been|available|small|medium|large|px|[xsmlz]|en)"
 )
+VERDICT = (
+    "(?:removed|deleted|expired|missing|forbidden|blocked|broken|placeholder|unavailable|(?:access)?denied"
+    "|(?:not|nolonger)(?:available|found)|(?:no|default)(?:image|img|photo|picture|pic|thumb(?:nail)?|cover|preview)"
+    "|(?:no|anti|stop)?(?:hotlink|leech)(?:s|ing|ed|ers?)?(?:protection|notallowed)?|bandwidth(?:exceeded)?)"
+)
+PLACEHOLDER_NAME = re.compile(f"{FILLER}{{0,4}}{VERDICT}{{1,2}}{FILLER}{{0,4}}")
 
 
 def looks_like_notice(thumbnail: bytes) -> bool:
@@ -48,12 +56,16 @@ def looks_like_notice(thumbnail: bytes) -> bool:
 
 def shows_something_else(thumbnail: bytes, engine_thumbnail: bytes) -> bool:
     """Whether the engine clearly saw another picture at this address. False when in doubt."""
-    ours, theirs = (Image.open(io.BytesIO(data)).convert("RGB") for data in (thumbnail, engine_thumbnail))
-    if min(theirs.size) < MIN_TELLING_SIZE or _is_flat(_small(theirs)):
+    ours, theirs = _working_copy(thumbnail), _working_copy(engine_thumbnail)
+    if min(Image.open(io.BytesIO(engine_thumbnail), formats=["JPEG"]).size) < MIN_TELLING_SIZE:
         return False
-    if _is_flat(_small(ours)):
-        return True
-    return not any(_alike(a, b) for a, b in _framings(ours, theirs))
+    if _small(_trimmed(theirs)).std(axis=(0, 1)).max() < MIN_TELLING_SPREAD:
+        return False
+    versions = (ours, theirs), (ours, _trimmed(theirs)), (_trimmed(ours), _trimmed(theirs))
+    framings = chain.from_iterable(_framings(*version) for version in versions)
+    if any(_alike(_small(first), _small(second)) for first, second in framings):
+        return False
+    return not find_similar([thumbnail, engine_thumbnail])  # some engines zoom in on the subject
 
 
 def names_a_placeholder(asked_url: str, final_url: str) -> bool:
@@ -62,30 +74,55 @@ def names_a_placeholder(asked_url: str, final_url: str) -> bool:
 
 
 def _says_placeholder(url: str) -> bool:
-    name = unquote(urlsplit(url).path).rstrip("/").rpartition("/")[2]
-    words = re.findall(r"[a-z0-9]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower())
-    return bool(PLACEHOLDER_NAME.search(" ".join(words)))
+    stem = PurePosixPath(unquote(urlsplit(url).path)).stem.lower()
+    return bool(PLACEHOLDER_NAME.fullmatch(re.sub(r"[\W\d_]", "", stem)))
 
 
-def _framings(ours: Image.Image, theirs: Image.Image) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-    yield _small(ours), _small(theirs)
+def _working_copy(thumbnail: bytes) -> Image.Image:
+    image = Image.open(io.BytesIO(thumbnail), formats=["JPEG"]).convert("RGB")
+    return image.resize(fitted(*image.size, WORKING_SIZE), Image.Resampling.BILINEAR)
+
+
+def _trimmed(image: Image.Image) -> Image.Image:
+    """Without margins in the colour of its corner."""
+    pixels = np.asarray(image, dtype=np.int16)
+    box = Image.fromarray(np.abs(pixels - pixels[0, 0]).max(axis=2) > PADDING_TOLERANCE).getbbox()
+    if box is None:
+        return image
+    # The outermost pixels are still mixed with the margin.
+    inset = min(2, (min(box[2] - box[0], box[3] - box[1]) - 1) // 2)
+    return image.crop((box[0] + inset, box[1] + inset, box[2] - inset, box[3] - inset))
+
+
+def _framings(ours: Image.Image, theirs: Image.Image) -> Iterator[tuple[Image.Image, Image.Image]]:
+    """As they are, then each cut to the other's shape: one way allows for a crop, the other for padding."""
+    yield ours, theirs
     for whole, part in ((ours, theirs), (theirs, ours)):
-        width = min(whole.width, whole.height * part.width / part.height)
-        height = min(whole.height, width * part.height / part.width)
-        for position in np.linspace(0, 1, 17):
-            left, top = position * (whole.width - width), position * (whole.height - height)
-            yield _small(whole.crop((left, top, left + width, top + height))), _small(part)
+        width = max(1, min(whole.width, round(whole.height * part.width / part.height)))
+        height = max(1, min(whole.height, round(whole.width * part.height / part.width)))
+        # Steps of about one compared pixel, and an odd number of places, so that one is the centre.
+        steps = COMPARED_SIZE * max(whole.width / width - 1, whole.height / height - 1)
+        places = min(round(steps), MAX_CROP_POSITIONS) | 1
+        for left, top in np.linspace((0, 0), (whole.width - width, whole.height - height), places):
+            yield whole.crop((left, top, left + width, top + height)), part
 
 
 def _small(image: Image.Image) -> np.ndarray:
     small = image.resize((COMPARED_SIZE, COMPARED_SIZE), Image.Resampling.BILINEAR)
-    return np.asarray(small, dtype=np.float32).reshape(-1, 3)
-
-
-def _is_flat(pixels: np.ndarray) -> bool:
-    return bool(pixels.std(axis=0).max() < 1)
+    return np.asarray(small, dtype=np.float32)
 
 
 def _alike(first: np.ndarray, second: np.ndarray) -> bool:
-    a, b = first - first.mean(axis=0), second - second.mean(axis=0)
-    return bool(abs((a * b).sum()) >= MIN_CORRELATION * np.linalg.norm(a) * np.linalg.norm(b))
+    """By colours or by outlines, since a logo keeps only the latter on another ground."""
+    by_outlines = _correlation(_outlines(first), _outlines(second))
+    return max(_correlation(first, second), by_outlines) >= MIN_CORRELATION
+
+
+def _outlines(pixels: np.ndarray) -> np.ndarray:
+    """Across and down. The root evens out edges that one ground makes strong and another faint."""
+    return np.sqrt(np.abs(np.gradient(pixels, axis=(0, 1))).max(axis=3)).transpose(1, 2, 0)
+
+
+def _correlation(first: np.ndarray, second: np.ndarray) -> float:
+    a, b = first - first.mean(axis=(0, 1)), second - second.mean(axis=(0, 1))
+    return float((a * b).sum() / (np.linalg.norm(a) * np.linalg.norm(b) + 1e-3))

@@ -12,14 +12,14 @@ from engines.duplicates.similar_landmarks import MATRICES
 from engines.duplicates.similar_overlap import confirm
 from engines.duplicates.similar_placement import by_landmarks, by_whole_frame
 
-MAX_PARTNERS = 3
+ENOUGH_PARTNERS, MAX_PARTNERS = 3, 6
 UPRIGHT_ADVANTAGE = 0.05  # a symmetric picture also fits its own mirror image
 
 
 def find_similar(thumbnails: Sequence[bytes]) -> list[tuple[int, int, str]]:
     """Sorted (i, j, how) with i < j, where how is "cropped", "mirrored", "rotated" or "marked".
 
-    A pair is kept if it is among the best few of either picture. A turned crop is named for its turn.
+    Each picture keeps only its best few partners. A turned crop is named for its turn.
     """
     if len(thumbnails) < 2:
         return []
@@ -35,7 +35,8 @@ def find_similar(thumbnails: Sequence[bytes]) -> list[tuple[int, int, str]]:
     kept = []
     partners: Counter[int] = Counter()
     for (first, second), (_, how) in sorted(best.items(), key=lambda entry: entry[1], reverse=True):
-        if min(partners[first], partners[second]) < MAX_PARTNERS:
+        fewer, more = sorted((partners[first], partners[second]))
+        if fewer < ENOUGH_PARTNERS and more < MAX_PARTNERS:
             partners.update((first, second))
             kept.append((first, second, how))
     return sorted(kept)
