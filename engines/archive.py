@@ -59,15 +59,18 @@ class Archive:
         return f"{self.root}/{shelf}/{sha256[:2]}/{sha256}"
 
     def _write(self, path: str, data: bytes) -> None:
-        # A file that a power cut left short was never recorded, and is written again.
-        if os.path.isfile(path) and os.path.getsize(path) == len(data):
-            return
-        os.makedirs(os.path.dirname(path), exist_ok=True)
-        draft = f"{path}.{secrets.token_hex(4)}"
+        """A file that a crash or a full disk left short was never recorded, and is replaced here."""
         try:
-            with open(draft, "wb") as file:
+            with open(path, "xb") as file:
                 file.write(data)
-            os.replace(draft, path)
-        except OSError:
-            Path(draft).unlink(missing_ok=True)
-            raise
+        except FileNotFoundError:
+            os.makedirs(os.path.dirname(path), exist_ok=True)
+            self._write(path, data)
+        except FileExistsError:
+            if Path(path).read_bytes() != data:
+                draft = Path(f"{path}.{secrets.token_hex(4)}")
+                try:
+                    draft.write_bytes(data)
+                    draft.replace(path)
+                finally:
+                    draft.unlink(missing_ok=True)
