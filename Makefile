@@ -1,7 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
-# Python compiles what it imports; compiling all of SciPy and Plotly up front would double the wait.
-INSTALL := $(BIN)/python -m pip install --disable-pip-version-check --no-compile --constraint constraints.txt
+INSTALL := $(BIN)/python -m pip install --disable-pip-version-check --constraint constraints.txt
 
 .PHONY: demo test lint pins
 
