@@ -2,8 +2,6 @@
 
 import io
 import re
-from collections.abc import Iterator
-from itertools import chain
 from pathlib import PurePosixPath
 from urllib.parse import unquote, urlsplit
 
@@ -59,12 +57,13 @@ def shows_something_else(thumbnail: bytes, engine_thumbnail: bytes) -> bool:
     ours, theirs = _working_copy(thumbnail), _working_copy(engine_thumbnail)
     if min(Image.open(io.BytesIO(engine_thumbnail), formats=["JPEG"]).size) < MIN_TELLING_SIZE:
         return False
-    if _small(_trimmed(theirs)).std(axis=(0, 1)).max() < MIN_TELLING_SPREAD:
+    if _small(_trimmed(theirs)).std(axis=(1, 2)).max() < MIN_TELLING_SPREAD:
         return False
     versions = (ours, theirs), (ours, _trimmed(theirs)), (_trimmed(ours), _trimmed(theirs))
-    framings = chain.from_iterable(_framings(*version) for version in versions)
-    if any(_alike(_small(first), _small(second)) for first, second in framings):
-        return False
+    for first, second in versions:
+        # Cutting our picture allows for the engine's crop, and cutting the engine's allows for its padding.
+        if _holds(first, second) or _holds(second, first):
+            return False
     return not find_similar([thumbnail, engine_thumbnail])  # some engines zoom in on the subject
 
 
@@ -94,35 +93,32 @@ def _trimmed(image: Image.Image) -> Image.Image:
     return image.crop((box[0] + inset, box[1] + inset, box[2] - inset, box[3] - inset))
 
 
-def _framings(ours: Image.Image, theirs: Image.Image) -> Iterator[tuple[Image.Image, Image.Image]]:
-    """As they are, then each cut to the other's shape: one way allows for a crop, the other for padding."""
-    yield ours, theirs
-    for whole, part in ((ours, theirs), (theirs, ours)):
-        width = max(1, min(whole.width, round(whole.height * part.width / part.height)))
-        height = max(1, min(whole.height, round(whole.width * part.height / part.width)))
-        # Steps of about one compared pixel, and an odd number of places, so that one is the centre.
-        steps = COMPARED_SIZE * max(whole.width / width - 1, whole.height / height - 1)
-        places = min(round(steps), MAX_CROP_POSITIONS) | 1
-        for left, top in np.linspace((0, 0), (whole.width - width, whole.height - height), places):
-            yield whole.crop((left, top, left + width, top + height)), part
+def _holds(whole: Image.Image, part: Image.Image) -> bool:
+    """Whether `part` looks like `whole`, or like a cut of it in the shape of `part`."""
+    width = max(1, min(whole.width, round(whole.height * part.width / part.height)))
+    height = max(1, min(whole.height, round(whole.width * part.height / part.width)))
+    # Steps of about one compared pixel, and an odd number of places, so that one is the centre.
+    steps = COMPARED_SIZE * max(whole.width / width - 1, whole.height / height - 1)
+    places = min(round(steps), MAX_CROP_POSITIONS) | 1
+    corners = np.linspace((0, 0), (whole.width - width, whole.height - height), places)
+    cuts = [whole.crop((left, top, left + width, top + height)) for left, top in corners]
+    views = np.stack([_small(view) for view in (part, whole, *cuts)])
+    # On another ground, a logo keeps only its outlines.
+    return _first_recurs(views) or _first_recurs(_outlines(views))
 
 
 def _small(image: Image.Image) -> np.ndarray:
+    """By channel, row and column."""
     small = image.resize((COMPARED_SIZE, COMPARED_SIZE), Image.Resampling.BILINEAR)
-    return np.asarray(small, dtype=np.float32)
+    return np.asarray(small).transpose(2, 0, 1).astype(np.float32, order="C")
 
 
-def _alike(first: np.ndarray, second: np.ndarray) -> bool:
-    """By colours or by outlines, since a logo keeps only the latter on another ground."""
-    by_outlines = _correlation(_outlines(first), _outlines(second))
-    return max(_correlation(first, second), by_outlines) >= MIN_CORRELATION
+def _outlines(views: np.ndarray) -> np.ndarray:
+    """Down and across. The root evens out edges that one ground makes strong and another faint."""
+    return np.sqrt(np.stack([np.abs(np.gradient(views, axis=axis)).max(axis=1) for axis in (2, 3)], axis=1))
 
 
-def _outlines(pixels: np.ndarray) -> np.ndarray:
-    """Across and down. The root evens out edges that one ground makes strong and another faint."""
-    return np.sqrt(np.abs(np.gradient(pixels, axis=(0, 1))).max(axis=3)).transpose(1, 2, 0)
-
-
-def _correlation(first: np.ndarray, second: np.ndarray) -> float:
-    a, b = first - first.mean(axis=(0, 1)), second - second.mean(axis=(0, 1))
-    return float((a * b).sum() / (np.linalg.norm(a) * np.linalg.norm(b) + 1e-3))
+def _first_recurs(views: np.ndarray) -> bool:
+    centred = (views - views.mean(axis=(2, 3), keepdims=True)).reshape(len(views), -1)
+    unit = centred / (np.linalg.norm(centred, axis=1, keepdims=True) + 1e-3)
+    return bool((unit[1:] * unit[0]).sum(axis=1).max() >= MIN_CORRELATION)
