@@ -5,8 +5,8 @@ import { Emitter } from "./emitter.js";
 import { Tile } from "./tile.js";
 
 export class Board extends Emitter {
-  scroller = byId("main");
   cursor = null;
+  #scroller = byId("main");
   #list = byId("tiles");
   #grid = null;
   #tiles = [];
@@ -39,7 +39,7 @@ export class Board extends Emitter {
     this.#list.replaceChildren(...this.#tiles.map((tile) => tile.element));
     this.#list.hidden = !grid;
     this.#list.dataset.grid = grid?.id ?? "";
-    this.scroller.scrollTop = 0;
+    this.#scroller.scrollTop = 0;
     if (grid) this.moveTo(grid.items[0]);
   }
 
@@ -70,7 +70,7 @@ export class Board extends Emitter {
 
   // After scrolling the cursor may be out of sight. Then it comes back into view, and this returns false.
   ensureCursorInView() {
-    const view = this.scroller.getBoundingClientRect();
+    const view = this.#scroller.getBoundingClientRect();
     const inView = ({ position }) => {
       const { top, bottom, height } = this.#tiles[position].image.getBoundingClientRect();
       return Math.min(bottom, view.bottom) - Math.max(top, view.top) > Math.min(height, view.height) / 4;

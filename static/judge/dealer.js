@@ -66,7 +66,8 @@ export class Dealer extends Emitter {
     if (unsent) return { reason: "offline" };
     const progress = await api.progress();
     this.emit("progress", progress);
-    return { reason: progress.state };
+    // Work may have arrived between the two requests; only a second refusal means that others hold it.
+    return { dealt: progress.state === "open" && (await api.nextGrid(skip)), reason: progress.state };
   }
 
   #open(dealt) {

@@ -25,7 +25,7 @@ const outbox = new Outbox(api, store);
 const dealer = new Dealer({ api, outbox, store, scale });
 
 const board = new Board();
-const sight = new Sight(board.scroller);
+const sight = new Sight();
 const viewer = new Viewer(scale);
 const toolbar = new Toolbar(scale);
 const finishing = new Finishing(board, dealer);
@@ -73,9 +73,10 @@ board.on("toggle", (item) => run("click", item));
 board.on("zoom", (item) => run("enlarge", item));
 board.on("cursor", () => viewer.isOpen && viewer.show(dealer.grid, board.cursor));
 viewer.on("answer", (answer) => run("answer", answer));
-viewer.on("showing", (item) => {
-  sight.enlarge(item);
-  if (!item && dealer.grid) board.moveTo(board.cursor);
+viewer.on("showing", (item) => sight.enlarge(item));
+viewer.on("closed", (item) => {
+  sight.enlarge(null);
+  if (dealer.grid) board.moveTo(item);
 });
 toolbar.on("default", (grade) => run("default", grade));
 toolbar.on("click-grade", (grade) => run("click-grade", grade));

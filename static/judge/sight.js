@@ -11,8 +11,8 @@ export class Sight {
   #timers = new Map();
   #enlarged = null;
 
-  constructor(scroller) {
-    this.#observer = new IntersectionObserver((entries) => this.#track(entries), { root: scroller, threshold: MOSTLY });
+  constructor() {
+    this.#observer = new IntersectionObserver((entries) => this.#track(entries), { threshold: MOSTLY });
     document.addEventListener("visibilitychange", () => this.review());
     new MutationObserver(() => this.review()).observe(document.body, { subtree: true, attributeFilter: ["open"] });
   }

@@ -3,6 +3,7 @@
 
 import { byId, fromTemplate, setText } from "./dom.js";
 import { Emitter } from "./emitter.js";
+import { CANNOT } from "./scale.js";
 
 export class Toolbar extends Emitter {
   #radios = new Map();
@@ -30,7 +31,7 @@ export class Toolbar extends Emitter {
       if (list.value !== String(chosen[name])) list.value = chosen[name];
     }
     setText(byId("click-hint"), `Click those that are ${grid.scale.label(grid.clickGrade)}`);
-    setText(byId("tally"), tally(grid));
+    drawTally(grid);
     byId("undo").disabled = !grid.history.canUndo;
     byId("redo").disabled = !grid.history.canRedo;
   }
@@ -47,12 +48,23 @@ export class Toolbar extends Emitter {
   }
 }
 
-function tally(grid) {
+// Each count comes with its name and its shape; the style sheet shows whichever there is room for.
+function drawTally(grid) {
   const outcomes = grid.items.map((item) => grid.outcome(item));
-  const parts = [...grid.scale.grades.toReversed(), grid.scale.answers.at(-1)]
-    .map(({ value, name }) => [outcomes.filter((outcome) => outcome === value).length, name.toLowerCase()])
-    .filter(([number]) => number)
-    .map((part) => part.join(" "));
+  const parts = [];
+  for (const { value, name, shape } of [...grid.scale.grades.toReversed(), grid.scale.describe(CANNOT)]) {
+    const number = outcomes.filter((outcome) => outcome === value).length;
+    if (!number) continue;
+    const part = fromTemplate("tally-template");
+    part.dataset.shape = shape;
+    part.querySelector("b").textContent = number;
+    part.querySelector("span").textContent = ` ${name.toLowerCase()}`;
+    parts.push(parts.length ? ", " : "", part);
+  }
   const leftOut = grid.leftOut.length;
-  return `Finish records ${parts.join(", ") || "nothing yet"}${leftOut ? ` · ${leftOut} not seen` : ""}`;
+  byId("tally").replaceChildren(
+    "Finish records ",
+    ...(parts.length ? parts : ["nothing yet"]),
+    leftOut ? ` · ${leftOut}\u00a0not\u00a0seen` : "",
+  );
 }

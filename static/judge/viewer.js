@@ -1,4 +1,5 @@
-// One picture at full size, with a button for each answer. Emits "answer" and "showing" (an item, or null).
+// One picture at full size, with a button for each answer.
+// Emits "answer", and "showing" and "closed" with an item.
 
 import { byId, fromTemplate, setText } from "./dom.js";
 import { Emitter } from "./emitter.js";
@@ -9,6 +10,7 @@ export class Viewer extends Emitter {
   #buttons = new Map();
   #grid = null;
   #item = null;
+  #large = null;
   #largeFailed = false;
 
   constructor(scale) {
@@ -23,6 +25,8 @@ export class Viewer extends Emitter {
       this.#buttons.set(value, button);
     }
     byId("viewer-answers").append(...this.#buttons.values());
+    // "close" comes a moment late, and a key pressed in that moment would mark the wrong picture.
+    this.#dialog.addEventListener("cancel", () => this.close());
     this.#dialog.addEventListener("close", () => this.isOpen || this.close());
   }
 
@@ -37,14 +41,16 @@ export class Viewer extends Emitter {
     // New elements, so that the last picture never stands in for this one. The thumbnail does.
     const small = Object.assign(new Image(), { alt: `Picture ${item.position + 1}`, src: item.thumbnail });
     const large = Object.assign(new Image(), { alt: small.alt, src: item.image });
+    this.#large?.removeAttribute("src"); // stepping quickly must not queue up downloads
+    this.#large = large;
     large.onload = () => {
-      if (this.#item !== item) return;
+      if (this.#large !== large) return;
       item.enlarged = true;
       byId("viewer-picture").replaceChildren(large);
       this.draw();
     };
     large.onerror = () => {
-      this.#largeFailed ||= this.#item === item;
+      this.#largeFailed ||= this.#large === large;
       this.draw();
     };
     byId("viewer-picture").replaceChildren(small);
@@ -58,10 +64,11 @@ export class Viewer extends Emitter {
   }
 
   close() {
-    if (!this.#item) return;
+    const item = this.#item;
+    if (!item) return;
     this.#item = null;
     this.#dialog.close();
-    this.emit("showing", null);
+    this.emit("closed", item);
   }
 
   draw() {
