@@ -39,8 +39,8 @@ class QueryLabels(NamedTuple):
     vote_grade: NDArray[np.int8]
 
 
-# Changing the layout needs a migration that empties PackedLabels.
 DTYPES = [np.dtype(name) for name in ("<i8", "<i4", "<i8", "<i4", "<i4", "i1", "i1", "<i4", "<i4", "i1")]
+LAYOUT = (1, QueryLabels._fields, DTYPES)  # raise the number when `pack` changes in meaning alone
 HEADER = struct.Struct(f"<{len(DTYPES)}I")
 
 
@@ -191,7 +191,11 @@ def load_labels(question: Question) -> StudyLabels:
         changed = study.queries.filter(id__in=list(stale)) if len(stale) < 1000 else study.queries.all()
         facts = {row[0]: QueryFacts(*row) for row in changed.values_list(*QueryFacts._fields)}
         packed = cached(
-            PackedLabels, question, stale, lambda pool: pack(pool, question.scale.values, study.overlap)
+            PackedLabels,
+            question,
+            stale,
+            lambda pool: pack(pool, question.scale.values, study.overlap),
+            LAYOUT,
         )
         fresh = {id_: (version, facts[id_], unpack(packed[id_])) for id_, version in stale.items()}
         known = {id_: fresh.get(id_) or known[id_] for id_ in versions}

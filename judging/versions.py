@@ -1,5 +1,6 @@
 """A write only raises its query's version; whatever was worked out from an older one is redone on read."""
 
+import zlib
 from collections.abc import Callable, Collection, Iterable
 
 from django.db import transaction
@@ -48,25 +49,30 @@ def study_stamp(study: Study) -> str:
 
 
 def cached(
-    cache: type[PerQueryCache], question: Question, versions: dict[int, int], build: Callable[[Pool], bytes]
+    cache: type[PerQueryCache],
+    question: Question,
+    versions: dict[int, int],
+    build: Callable[[Pool], bytes],
+    layout: object,
 ) -> dict[int, bytes]:
     """What `build` gives for each query, redone only where the stored version is not the one asked for.
 
-    The versions were read before the pools are, so an entry is never older than it claims to be.
+    The versions were read before the pools are, so an entry is never older than it claims to be. `layout`
+    describes the bytes, so that those of another release are built again instead of being misread.
     """
-    found = {}
+    found, tag = {}, zlib.crc32(repr(layout).encode()).to_bytes(4)
     for ids in bulk.chunks(versions, 5000):
         stored = cache._default_manager.filter(question=question, query__in=ids)
         for query_id, version, data in stored.values_list("query", "version", "data"):
-            if version == versions[query_id]:
-                found[query_id] = bytes(data)
+            if version == versions[query_id] and bytes(data[:4]) == tag:
+                found[query_id] = bytes(data[4:])
     for ids in bulk.chunks(sorted(versions.keys() - found.keys()), 500):
         built = {pool.query_id: build(pool) for pool in read_pools(question, ids)}
         with transaction.atomic():
             bulk.insert(
                 cache,
                 ["question_id", "query_id", "version", "data"],
-                [(question.id, query_id, versions[query_id], data) for query_id, data in built.items()],
+                [(question.id, query_id, versions[query_id], tag + data) for query_id, data in built.items()],
                 "ON CONFLICT (question_id, query_id) "
                 "DO UPDATE SET version = excluded.version, data = excluded.data",
             )

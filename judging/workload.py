@@ -78,7 +78,7 @@ def workloads(question: Question) -> dict[int, Work]:
         work = _count(pool, study)
         return json.dumps([getattr(work, name) for name in Work.__slots__]).encode()
 
-    stored = cached(Workload, question, versions, build)
+    stored = cached(Workload, question, versions, build, Work.__slots__)
     return {query_id: Work(*json.loads(stored[query_id])) for query_id in versions}
 
 
