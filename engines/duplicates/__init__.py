@@ -1,4 +1,4 @@
-"""Decides which pictures are the same: those that differ only in size, compression or slightly in brightness."""
+"""Decides which pictures differ only in size, in compression or slightly in brightness."""
 
 from engines.duplicates.comparing import Comparer
 from engines.duplicates.grouping import find_groups

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,8 +12,16 @@ from engines.duplicates.values import Picture, Verdict
 # Positions among the pictures, which are sorted best first. The first member is the group's leader.
 Group = list[int]
 
-BEST_WITNESSES, FARTHEST_WITNESSES = 2, 2
-MUCH_SMALLER = 0.5  # in area
+
+class Welcome(NamedTuple):
+    newcomer: int
+    host: int
+    group: Group
+
+
+# A group this large makes a lone borderline picture look like one more of its copies, not like a rival.
+ESTABLISHED = 4
+MUCH_SMALLER = 0.4  # in area
 
 
 def find_groups(
@@ -24,8 +33,8 @@ def find_groups(
 ) -> list[list[Picture]]:
     """Every picture in exactly one group, the largest first. `together` and `apart` overrule the verdicts.
 
-    From the largest down, a picture joins a group if it is the same as the leader and differs neither from the
-    next best members nor from those least like it.
+    From the largest down, a picture joins a group if it is the same as one of the two best members, and
+    differs neither from them nor from the member least like it.
     """
     ranked = sorted(pictures, key=lambda picture: (-_area(picture), picture.sha256))
     positions = {picture.sha256: position for position, picture in enumerate(ranked)}
@@ -76,19 +85,20 @@ class _Grouper:
 
     def place(self, unit: Group) -> None:
         welcoming = self._welcoming_hosts(unit)
-        if welcoming and not self._is_ambiguous(unit[0], welcoming):
-            host, group = welcoming[0]
-            self._guests[host].append(unit[0])
-            hosts = unit[1:]
+        if welcoming and not self._is_ambiguous(welcoming):
+            member, host, group = welcoming[0]
+            self._guests[host].append(member)
+            hosts = [other for other in unit if other != member]
         else:
-            group, hosts = [], unit
+            # What could be a copy of either of two pictures must not attract the copies of both.
+            group, hosts = [], [] if welcoming else unit
             self.groups.append(group)
         group += unit
         self._hosts += hosts
         self._host_groups += [group] * len(hosts)
 
-    def _welcoming_hosts(self, unit: Group) -> list[tuple[int, Group]]:
-        """The hosts whose groups the unit could join, the most alike first."""
+    def _welcoming_hosts(self, unit: Group) -> list[Welcome]:
+        """The largest group first, and then the most alike."""
         barred = set().union(*(self._apart[member] for member in unit))
         hosts = np.array(self._hosts, np.intp)
         found = []
@@ -97,27 +107,30 @@ class _Grouper:
             for index in near[np.argsort(self._traits.distances(member, hosts[near]), kind="stable")]:
                 host, group = self._hosts[index], self._host_groups[index]
                 if barred.isdisjoint(group) and self._fits(member, host):
-                    found.append((host, group))
-        return found
+                    found.append(Welcome(member, host, group))
+        return sorted(found, key=lambda welcome: -len(welcome.group))
 
     def _fits(self, newcomer: int, host: int) -> bool:
-        if self._verdict(host, newcomer) is not Verdict.SAME:
+        witnesses = [host]
+        if guests := self._guests[host]:
+            witnesses += [guests[0], guests[self._traits.distances(newcomer, np.array(guests)).argmax()]]
+        if any(self._verdict(witness, newcomer) is Verdict.DIFFERENT for witness in witnesses):
             return False
-        guests = np.array(self._guests[host], np.intp)
-        farthest = guests[np.argsort(-self._traits.distances(newcomer, guests), kind="stable")]
-        witnesses = [*farthest[:FARTHEST_WITNESSES].tolist(), *guests[:BEST_WITNESSES].tolist()]
-        return all(self._verdict(witness, newcomer) is not Verdict.DIFFERENT for witness in witnesses)
+        # The largest picture is often an enlarged copy, and a poorer guide than the next.
+        return any(self._verdict(witness, newcomer) is Verdict.SAME for witness in witnesses[:2])
 
-    def _is_ambiguous(self, newcomer: int, welcoming: list[tuple[int, Group]]) -> bool:
-        """Whether it is too small to show which of two different pictures it copies."""
-        area = _area(self._ranked[newcomer])
-        (first, group), *rivals = welcoming
-        return any(
-            other is not group
-            and area <= MUCH_SMALLER * _area(self._ranked[max(first, rival)])
-            and self._verdict(first, rival) is Verdict.DIFFERENT
-            for rival, other in rivals
-        )
+    def _is_ambiguous(self, welcoming: list[Welcome]) -> bool:
+        """Whether the newcomer is too small or blurred to show which of two pictures it copies."""
+        first = welcoming[0]
+        area = _area(self._ranked[first.newcomer])
+        for rival in welcoming[1:]:
+            if rival.group is not first.group:
+                verdict = self._verdict(first.host, rival.host)
+                outnumbered = len(first.group) >= ESTABLISHED * len(rival.group)
+                small = area < MUCH_SMALLER * _area(self._ranked[max(first.host, rival.host)])
+                if verdict is Verdict.DIFFERENT or (verdict is Verdict.UNSURE and small and not outnumbered):
+                    return True
+        return False
 
     def _verdict(self, a: int, b: int) -> Verdict:
         pair = min(a, b), max(a, b)

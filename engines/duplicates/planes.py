@@ -10,9 +10,13 @@ LUMA = np.array([0.299, 0.587, 0.114], np.float32)
 CHROMA = np.array([[-0.1687, 0.5], [-0.3313, -0.4187], [0.5, -0.0813]], np.float32)
 
 
-def shrunk(image: Image.Image, size: tuple[int, int]) -> Plane:
+def resized(image: Image.Image, size: tuple[int, int]) -> Plane:
     """The triangle filter is soft enough to hide most of what other filters did before it."""
     return np.asarray(image.resize(size, Image.Resampling.BILINEAR), np.float32)
+
+
+def block_means(plane: Plane, side: int) -> Plane:
+    return np.asarray(Image.fromarray(plane).reduce(side))
 
 
 def bordered(plane: Plane) -> Plane:

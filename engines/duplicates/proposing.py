@@ -13,7 +13,7 @@ HASH_ORDERS = 4
 
 
 def candidates(pictures: Sequence[Picture]) -> list[tuple[int, int]]:
-    """Every such pair of positions, the lower first. It takes quadratic time, so it suits one query's pool."""
+    """Every such pair of positions, the lower first. In quadratic time, so for one query's pool."""
     traits, everyone = Traits(pictures), np.arange(len(pictures))
     rows = max(1, HASH_PAIRS_AT_ONCE // max(1, len(pictures)))
     pairs: list[tuple[int, int]] = []

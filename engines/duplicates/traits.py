@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from engines.duplicates.values import Picture
 from engines.pictures.fingerprints import LAYOUT
@@ -11,10 +11,19 @@ from engines.pictures.fingerprints import LAYOUT
 Indices = NDArray[np.intp]
 
 MAX_FIRM_BITS_APART = 6
-SHAPE_SLACK = 0.005
+SHAPE_SLACK = 0.002
 MAX_MEAN_APART = 80
 MAX_CONTRAST_RATIO = 1.45
 PAIRS_AT_ONCE = 20_000
+
+
+def shape(width: ArrayLike, height: ArrayLike) -> NDArray[np.float64]:
+    return np.log(np.divide(width, height))
+
+
+def shape_error(width: ArrayLike, height: ArrayLike) -> NDArray[np.float64]:
+    """Resizing rounds each side to a whole pixel."""
+    return np.divide(1, width) + np.divide(1, height) + SHAPE_SLACK
 
 
 class Traits:
@@ -27,9 +36,7 @@ class Traits:
         self.grey, self.colour = records["grey"], records["colour"]
         widths = np.array([picture.width for picture in pictures], float)
         heights = np.array([picture.height for picture in pictures], float)
-        self.shapes = np.log(widths / heights)
-        # Resizing rounds each side to a whole pixel.
-        self.shape_errors = 1 / widths + 1 / heights + SHAPE_SLACK
+        self.shapes, self.shape_errors = shape(widths, heights), shape_error(widths, heights)
 
     def hashes_agree(self, a: Indices, b: Indices) -> NDArray[np.bool_]:
         """A flat picture has no firm bits, so its hash agrees with any and the fingerprint decides."""
@@ -61,11 +68,11 @@ class Traits:
         shift = np.abs(means[0] - means[1])
         misfit = np.sqrt(2 * np.maximum(low * high - (first * second).mean(axis=1), 0))
         # Only a change of brightness bends the tones, by clipping or by its curve.
-        bend = 0.3 * (shift + high - low)
+        bend = 0.4 * (shift + high - low)
         return (
-            (shift <= np.where(high < 1, 6, MAX_MEAN_APART))
+            (shift <= np.where(high < 1, MAX_MEAN_APART / 2, MAX_MEAN_APART))
             & (high <= MAX_CONTRAST_RATIO * low + 2 + 0.3 * shift)
-            & (misfit <= 1.2 + 0.04 * high + np.minimum(bend, 0.25 * high))
+            & (misfit <= 1.5 + 0.05 * high + np.minimum(bend, 0.25 * high))
         )
 
     def _colours_agree(self, a: Indices, b: Indices) -> NDArray[np.bool_]:

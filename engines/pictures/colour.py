@@ -28,6 +28,12 @@ def to_srgb(image: Image.Image, info: Mapping[Any, Any]) -> Image.Image:
     return converted
 
 
+def has_own_rgb(info: Mapping[Any, Any]) -> bool:
+    """Whether the file has an RGB profile other than sRGB, without which it would look different."""
+    profile = info.get("icc_profile") or b""
+    return profile[16:20] == b"RGB " and _transform(profile, "RGB") is not None
+
+
 def _by_profile(image: Image.Image, profile: bytes) -> Image.Image:
     """As in a browser, a profile that is damaged or meant for other pixels is ignored."""
     mode = PROFILE_MODES.get(profile[16:20])

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from PIL import Image
 
-from engines.pictures.colour import to_srgb
+from engines.pictures.colour import has_own_rgb, to_srgb
 from engines.pictures.errors import NotAPicture
 from engines.pictures.formats import identify, read_header
 from engines.pictures.ground import flatten
@@ -24,13 +24,14 @@ class Decoded:
     width: int  # of the original, upright
     height: int
     format: str
+    has_profile: bool  # one that changes its colours
 
 
-def decode(data: bytes, size: int) -> Decoded:
+def decode(data: bytes, size: int, *, use_profile: bool = True) -> Decoded:
     """The picture with at most `size` pixels on its long side. Only an SVG is ever drawn larger to fit."""
     format = identify(data)
     try:
-        image, (width, height) = _draw(data, size) if format == "SVG" else _load(data, format, size)
+        decoded = _draw(data, size) if format == "SVG" else _load(data, format, size, use_profile)
     except NotAPicture:
         raise
     except (Image.DecompressionBombError, MemoryError) as error:
@@ -38,18 +39,18 @@ def decode(data: bytes, size: int) -> Decoded:
     except Exception as error:  # decoders raise errors of every kind on bad bytes
         fault = "cut short" if "truncated" in str(error).lower() else "damaged"
         raise NotAPicture(f"The {format} file is {fault}") from error
-    image = flatten(image)
-    image.info = {}
-    return Decoded(image, width, height, format)
+    decoded.image.info = {}
+    return decoded
 
 
-def _draw(data: bytes, size: int) -> tuple[Image.Image, tuple[int, int]]:
+def _draw(data: bytes, size: int) -> Decoded:
     from engines.pictures.svg import draw
 
-    return draw(data, size)
+    image, (width, height) = draw(data, size)
+    return Decoded(flatten(image), width, height, "SVG", has_profile=False)
 
 
-def _load(data: bytes, format: str, size: int) -> tuple[Image.Image, tuple[int, int]]:
+def _load(data: bytes, format: str, size: int, use_profile: bool) -> Decoded:
     data = mend_bytes(data, format)
     source = read_header(data, format)
     width, height = source.size
@@ -57,8 +58,11 @@ def _load(data: bytes, format: str, size: int) -> tuple[Image.Image, tuple[int, 
         mend_header(source)
         image = load_within(source, size)
     # Colours and orientation come after shrinking, where they cost next to nothing.
-    image = to_srgb(image, source.info)
+    has_profile = has_own_rgb(source.info)
+    image = to_srgb(image, {} if has_profile and not use_profile else source.info)
     turn = turn_to_upright(source)
     if turn is not None:
         image = image.transpose(turn)
-    return image, (height, width) if turn in SIDEWAYS else (width, height)
+    if turn in SIDEWAYS:
+        width, height = height, width
+    return Decoded(flatten(image), width, height, format, has_profile)

@@ -4,12 +4,15 @@ import imagehash
 import numpy as np
 from PIL import Image
 
+from engines.pictures.decoding import Decoded
+
 GREY_CELLS, COLOUR_CELLS = 10, 3
 LAYOUT = np.dtype(
     [
         ("firm_bits", ">u8"),  # the bits of the pHash that saving the picture again is unlikely to flip
         ("grey", "u1", GREY_CELLS**2),
         ("colour", "u1", 2 * COLOUR_CELLS**2),  # Cb and Cr
+        ("has_profile", "?"),
     ]
 )
 
@@ -18,8 +21,9 @@ COSINES = np.cos(np.outer(np.arange(8), np.arange(HASH_SIDE) + 0.5) * np.pi / HA
 NOISE_AMPLITUDE = 0.5  # of one cosine, in grey levels
 
 
-def hash_and_fingerprint(image: Image.Image) -> tuple[int, bytes]:
+def hash_and_fingerprint(decoded: Decoded) -> tuple[int, bytes]:
     """The pHash as a signed integer, and the bytes of one LAYOUT record."""
+    image = decoded.image
     # ImageHash shrinks to 32 × 32 with a slow filter. Block averages get most of the way there.
     across, down = max(1, image.width // 64), max(1, image.height // 64)
     blocks = image.reduce((across, down))
@@ -30,12 +34,13 @@ def hash_and_fingerprint(image: Image.Image) -> tuple[int, bytes]:
         _firm_bits(grey)
         + grey.resize((GREY_CELLS, GREY_CELLS), Image.Resampling.HAMMING).tobytes()
         + np.asarray(colour)[..., 1:].tobytes()
+        + bytes([decoded.has_profile])
     )
     return int.from_bytes(np.packbits(imagehash.phash(grey).hash).tobytes(), signed=True), fingerprint
 
 
 def _firm_bits(grey: Image.Image) -> bytes:
-    """A bit tells whether a cosine is above the median. In flat or symmetric pictures most are right at it."""
+    """A bit tells if a cosine is above the median. In flat or symmetric pictures most are right at it."""
     amplitudes = (COSINES @ np.asarray(grey) @ COSINES.T).ravel()
     median = np.sort(amplitudes)[31:33].sum() / 2
     return np.packbits(np.abs(amplitudes - median) > NOISE_AMPLITUDE).tobytes()

@@ -23,7 +23,7 @@ def preview(data: bytes) -> Preview:
     decoded = decode(data, THUMBNAIL_SIZE)
     # A tiny picture is shown enlarged, where the usual losses would be plain to see.
     thumbnail = _jpeg(decoded.image, fine=max(decoded.image.size) <= THUMBNAIL_SIZE // 2)
-    phash, fingerprint = hash_and_fingerprint(decoded.image)
+    phash, fingerprint = hash_and_fingerprint(decoded)
     return Preview(decoded.width, decoded.height, decoded.format, thumbnail, phash, fingerprint)
 
 
