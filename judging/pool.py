@@ -130,6 +130,7 @@ def _read_lists(pools: dict[int, Pool]) -> None:
 def _read_judgements(pools: dict[int, Pool], question: Question) -> None:
     judgements = (
         Judgement.objects.filter(question=question, query__in=list(pools), answer__isnull=False)
+        .exclude(document__status=Document.Status.RETIRED)
         .order_by("judged_at", "id")
         .values_list("query", "document", GROUP, "member", "purpose", "answer", "grid")
     )

@@ -12,7 +12,7 @@ from judging.pool import Pool, read_pools
 
 
 def touch(query_ids: Iterable[int]) -> None:
-    """Call inside the transaction of the change."""
+    """Call inside the transaction of the change, and before it locks any document."""
     for ids in bulk.chunks(sorted(set(query_ids)), 5000):
         queries = Query.with_unready.filter(id__in=ids)
         if len(ids) > 1:

@@ -1,7 +1,8 @@
 import asyncio
-import io
 from collections.abc import Sequence
+from contextlib import ExitStack
 from functools import partial
+from tempfile import SpooledTemporaryFile
 from typing import Self
 
 import aiohttp
@@ -17,6 +18,7 @@ from engines.http.resolver import Resolver
 from engines.http.urls import referer_for, web_url
 
 MAX_BYTES = 100_000_000  # a 200-megapixel phone writes JPEGs of up to about 60 MB
+IN_MEMORY_BYTES = 1_000_000
 MAX_REDIRECTS = 10
 MAX_HEADER_BYTES = 65_536  # security policies and signed redirects outgrow aiohttp's 8 KB
 USER_AGENT = "Evalsite/0.1 (research tool; archives search results so that people can judge them)"
@@ -46,20 +48,21 @@ class Client:
         await self._trusted.close()
         await self._resolver.close()
 
-    async def get(self, url: str, *, referer: str = "") -> Reply:
+    async def get(self, url: str, *, referer: str = "", deadline: float | None = None) -> Reply:
         """Raises only FetchError. `referer` is the page that shows the file, for hosts that ask."""
+        deadline = deadline or self._deadline
         try:
             if is_data_url(url):
                 reply = read_data_url(url)
-                self._check_size(len(reply.body))
+                self._check_size(reply.size)
                 return reply
-            async with asyncio.timeout(self._deadline):
+            async with asyncio.timeout(deadline):
                 return await self._follow_redirects(web_url(url), referer)
         except FetchError:
             raise
         except Exception as error:
             # Unchained, since a logged traceback would show the URL with any key in it.
-            raise failures.from_exception(error, self._deadline) from None
+            raise failures.from_exception(error, deadline) from None
 
     def _session(self, socket_factory: aiohttp.SocketFactoryType | None) -> aiohttp.ClientSession:
         return aiohttp.ClientSession(
@@ -104,11 +107,15 @@ class Client:
         if not 200 <= response.status < 300:
             raise failures.from_status(response.status, response.headers.get("Retry-After", ""))
         self._check_size(response.content_length or 0)
-        body = io.BytesIO()
-        while chunk := await response.content.readany():
-            self._check_size(body.tell() + len(chunk))
-            body.write(chunk)
-        return Reply(body.getvalue(), media_type(response.headers.get("Content-Type", "")), str(response.url))
+        with ExitStack() as on_failure:
+            body = on_failure.enter_context(SpooledTemporaryFile(IN_MEMORY_BYTES))
+            while chunk := await response.content.readany():
+                self._check_size(body.tell() + len(chunk))
+                body.write(chunk)
+            on_failure.pop_all()
+        return Reply(
+            body, body.tell(), media_type(response.headers.get("Content-Type", "")), str(response.url)
+        )
 
     def _check_size(self, size: int) -> None:
         if size > self._max_bytes:

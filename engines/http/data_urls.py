@@ -1,4 +1,5 @@
 import binascii
+import io
 from urllib.parse import unquote_to_bytes
 
 from engines.http.failures import FetchError
@@ -23,4 +24,4 @@ def read_data_url(url: str) -> Reply:
             body = binascii.a2b_base64(letters + b"=" * (-len(letters) % 4), strict_mode=True)
         except binascii.Error:
             raise FetchError(DAMAGED) from None
-    return Reply(body, media_type(header), url)
+    return Reply(io.BytesIO(body), len(body), media_type(header), url)

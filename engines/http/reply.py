@@ -1,11 +1,20 @@
 from dataclasses import dataclass
+from functools import cached_property
+from typing import IO
 
 
 @dataclass(frozen=True)
 class Reply:
-    body: bytes
+    file: IO[bytes]  # a large body waits on disk, so that many downloads at once take little memory
+    size: int
     content_type: str  # as the host claims it, in lower case and without parameters; may be empty
     url: str  # after redirects
+
+    @cached_property
+    def body(self) -> bytes:
+        with self.file:
+            self.file.seek(0)
+            return self.file.read()
 
 
 def media_type(header: str) -> str:

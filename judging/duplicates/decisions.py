@@ -8,11 +8,10 @@ from django.db import transaction
 from engines.refusal import Refusal
 from judging.duplicates.groups import lock_groups, regroup
 from judging.duplicates.pairs import Key, PairBook, archived, key_of, store
-from judging.duplicates.placeholders import take_out
-from judging.fetching import pending
+from judging.duplicates.retiring import bring_back, take_out
 from judging.jobs import wake_on_commit
 from judging.log import log
-from judging.models import Document, Judgement, Member, Pair, Ruling
+from judging.models import Member, Pair, Ruling
 from judging.versions import touch
 
 TOGETHER, APART = Pair.Decision.TOGETHER.value, Pair.Decision.APART.value
@@ -73,7 +72,9 @@ def keep_apart(pictures: Collection[str], *, by: Member) -> None:
 
 def _rule(by: Member, pictures: Collection[str], *, placeholder: bool) -> None:
     for sha256 in pictures:
-        Ruling.objects.update_or_create(study=by.study, sha256=sha256, defaults={"placeholder": placeholder})
+        Ruling.objects.update_or_create(
+            study=by.study, sha256=sha256, defaults={"placeholder": placeholder, "addresses": None}
+        )
     log(by.study_id, by, "placeholder ruled", pictures=sorted(pictures), placeholder=placeholder)
 
 
@@ -81,21 +82,17 @@ def _rule(by: Member, pictures: Collection[str], *, placeholder: bool) -> None:
 def mark_placeholder(pictures: Collection[str], *, by: Member) -> None:
     members = set().union(*_groups_of(by.study_id, pictures))
     _rule(by, members, placeholder=True)
-    take_out(by.study_id, members)
+    take_out(by.study_id, archived(by.study_id).filter(sha256__in=members))
     wake_on_commit("fetch")
 
 
 @transaction.atomic
 def mark_real(pictures: Collection[str], *, by: Member) -> None:
-    """What failed for being this placeholder gets it back. A thumbnail that stood in stays."""
     ruled = list(
         by.study.rulings.filter(sha256__in=pictures, placeholder=True).values_list("sha256", flat=True)
     )
     if not ruled:
         raise Refusal("Tick the pictures that are real first.")
+    bring_back(by.study_id, ruled)
     _rule(by, ruled, placeholder=False)
-    for old in by.study.documents.filter(sha256__in=ruled, status=Document.Status.PLACEHOLDER):
-        successor = by.study.documents.filter(name=old.name.rpartition("#")[0])
-        if pending.restart(successor, sha256=old.sha256, source=old.source):
-            # It has the very bytes that these judges saw.
-            Judgement.with_unready.filter(document=old).update(document=successor.get())
+    wake_on_commit("fetch")

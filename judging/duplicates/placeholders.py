@@ -1,125 +1,114 @@
-"""Finding a host's “image not available” picture among those that were fetched, and taking it out."""
+"""Telling a host's “image not available” picture from a real one that several addresses share."""
 
 import asyncio
-from collections import Counter
-from collections.abc import Collection, Iterable
-from typing import NamedTuple
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import combinations
 
 from django.conf import settings
-from django.db import transaction
 from django.db.models import QuerySet
 
 from engines.duplicates.placeholders import looks_like_notice, shows_something_else
 from engines.http import Client, FetchError
 from engines.pictures import NotAPicture, preview
 from judging import bulk
-from judging.duplicates.groups import lock_groups, regroup
-from judging.duplicates.pairs import PairBook, archived
-from judging.duplicates.queue import Turn, schedule
-from judging.fetching.pending import PLACEHOLDER, Job
-from judging.log import log
-from judging.models import Document, Judgement, Result, Ruling
+from judging.duplicates.pairs import archived
+from judging.duplicates.retiring import take_out
+from judging.fetching.hosts import PER_HOST
+from judging.fetching.pending import host_of
+from judging.models import Document, Result, Ruling
 from judging.pictures import archive
-from judging.versions import queries_holding, queries_listing, touch
+from judging.versions import queries_listing
 
+Source = Document.Source
 THUMBNAILS_ASKED = 3  # per suspect picture
-DEADLINE = 5  # seconds
+DEADLINE = 4  # seconds, for all of a turn's thumbnails together
 # With no thumbnail to check against, a notice must come from this many addresses of one host.
 ADDRESSES_ACROSS_QUERIES, ADDRESSES_IN_ONE_QUERY = 3, 5
+# These make no other address: hosts often answer every size with one file.
+SIZE_PARAMETER = re.compile(r"(?<=[?&])(w|h|width|height|size|resize|fit|quality|dpr|v|utm_\w+)=[^&]*&?")
 
 
-class Copy(NamedTuple):
-    id: int
-    host: str
-    image_url: str
-    thumbnail_url: str
+@dataclass
+class Suspect:
+    sha256: str
+    documents: list[int] = field(default_factory=list)
+    hosts: dict[str, str] = field(default_factory=dict)  # by address
+    thumbnail_urls: set[str] = field(default_factory=set)
+
+    @cached_property
+    def is_notice(self) -> bool:
+        return looks_like_notice(archive().thumbnail(self.sha256))
+
+    def urls_to_check(self) -> list[str]:
+        urls = sorted(self.thumbnail_urls)[:THUMBNAILS_ASKED]
+        return urls if urls and (min(len(self.hosts), len(urls)) > 1 or self.is_notice) else []
+
+    def is_placeholder(self, thumbnails: list[bytes]) -> bool | None:
+        """None without evidence. The engine's thumbnails are the best: it saw the real pictures."""
+        differing = [
+            each for each in thumbnails if shows_something_else(archive().thumbnail(self.sha256), each)
+        ]
+        matching = len(thumbnails) - len(differing)
+        others = [each for each in differing if not looks_like_notice(each)]
+        if matching or others:
+            if self.is_notice:
+                return len(others) > matching
+            # One stale thumbnail says little against a photo; several different ones for the same bytes do.
+            return not matching and any(shows_something_else(*pair) for pair in combinations(others, 2))
+        from_one_host = max(Counter(self.hosts.values()).values())
+        if from_one_host < ADDRESSES_ACROSS_QUERIES or not self.is_notice:
+            return None
+        return from_one_host >= ADDRESSES_IN_ONE_QUERY or len(queries_listing(self.documents)) > 1 or None
 
 
-def replace_placeholders(turn: Turn, results: QuerySet[Result]) -> None:
-    study_id = turn.study_id
-    fetched = set(
-        results.exclude(document__source=Document.Source.UPLOAD).values_list("document__sha256", flat=True)
-    )
-    rulings: dict[str, bool] = {}
-    copies: dict[str, list[Copy]] = {}
-    for some in bulk.chunks(fetched, 10_000):
-        rulings.update(
-            Ruling.objects.filter(study=study_id, sha256__in=some).values_list("sha256", "placeholder")
-        )
-        originals = (
-            archived(study_id).filter(sha256__in=some, source=Document.Source.ORIGINAL).exclude(host="")
-        )
-        for sha256, *facts in originals.values_list("sha256", *Copy._fields):
-            if sha256 not in rulings:
-                copies.setdefault(sha256, []).append(Copy(*facts))
-    found = _rule_on(copies, turn)
-    Ruling.objects.bulk_create(
-        [Ruling(study_id=study_id, sha256=sha256, placeholder=verdict) for sha256, verdict in found.items()],
-        ignore_conflicts=True,
-    )
-    take_out(study_id, [sha256 for sha256, placeholder in (rulings | found).items() if placeholder])
-
-
-def _rule_on(copies: dict[str, list[Copy]], turn: Turn) -> dict[str, bool]:
-    """Where there is evidence either way. The engine's own thumbnail is the best: it saw the real picture."""
-    files, rulings = archive(), {}
-    to_check: dict[str, list[str]] = {}
-    for sha256, own in copies.items():
-        addresses = {copy.image_url: copy for copy in own}.values()
-        urls = sorted({copy.thumbnail_url for copy in own} - {"", *(copy.image_url for copy in own)})
-        if urls and (len(addresses) > 1 or looks_like_notice(files.thumbnail(sha256))):
-            to_check[sha256] = urls[:THUMBNAILS_ASKED]
-        from_one_host = max(Counter(copy.host for copy in addresses).values())
-        if from_one_host >= ADDRESSES_ACROSS_QUERIES and looks_like_notice(files.thumbnail(sha256)):
-            across = len(queries_listing(copy.id for copy in own)) > 1
-            if across or from_one_host >= ADDRESSES_IN_ONE_QUERY:
-                rulings[sha256] = True
-    for some in bulk.chunks(to_check, 4):
-        thumbnails = asyncio.run(_engine_thumbnails({url for sha256 in some for url in to_check[sha256]}))
-        turn.keep_alive()
-        for sha256 in some:
-            theirs = [thumbnails[url] for url in to_check[sha256] if url in thumbnails]
-            if theirs:
-                differing = sum(shows_something_else(files.thumbnail(sha256), each) for each in theirs)
-                rulings[sha256] = differing * 2 > len(theirs)
-    return rulings
+def replace_placeholders(study_id: int, results: QuerySet[Result]) -> None:
+    fetched = archived(study_id).exclude(source=Source.UPLOAD).exclude(host="")
+    placeholders: list[str] = []
+    suspects: dict[str, Suspect] = {}
+    for some in bulk.chunks(set(results.values_list("document__sha256", flat=True)), 10_000):
+        for document_id, sha256, source, host, image_url, thumbnail_url in fetched.filter(
+            sha256__in=some
+        ).values_list("id", "sha256", "source", "host", "image_url", "thumbnail_url"):
+            suspect = suspects.setdefault(sha256, Suspect(sha256))
+            suspect.documents.append(document_id)
+            suspect.hosts[SIZE_PARAMETER.sub("", image_url or thumbnail_url).rstrip("?&")] = host
+            if source == Source.ORIGINAL and thumbnail_url not in ("", image_url):
+                suspect.thumbnail_urls.add(thumbnail_url)
+        for ruling in Ruling.objects.filter(study=study_id, sha256__in=some):
+            if ruling.sha256 in suspects and not ruling.is_outgrown_by(len(suspects[ruling.sha256].hosts)):
+                del suspects[ruling.sha256]
+                placeholders += [ruling.sha256] * ruling.placeholder
+    urls = {sha256: suspect.urls_to_check() for sha256, suspect in suspects.items()}
+    wanted = {url for some_urls in urls.values() for url in some_urls}
+    thumbnails = asyncio.run(_engine_thumbnails(wanted)) if wanted else {}
+    for sha256, suspect in suspects.items():
+        verdict = suspect.is_placeholder([thumbnails[url] for url in urls[sha256] if url in thumbnails])
+        if verdict is not None:
+            evidence = {"placeholder": verdict, "addresses": len(suspect.hosts)}
+            ruling, _ = Ruling.objects.get_or_create(study_id=study_id, sha256=sha256, defaults=evidence)
+            # A researcher may have ruled meanwhile.
+            if Ruling.objects.filter(id=ruling.id, addresses__isnull=False).update(**evidence) and verdict:
+                placeholders.append(sha256)
+    if placeholders:
+        take_out(study_id, fetched.filter(sha256__in=placeholders))
 
 
 async def _engine_thumbnails(urls: Iterable[str]) -> dict[str, bytes]:
+    """Those that come in time. The rest are no evidence."""
     thumbnails: dict[str, bytes] = {}
+    turns: defaultdict[str, asyncio.Semaphore] = defaultdict(lambda: asyncio.Semaphore(PER_HOST))
 
     async def get(url: str) -> None:
-        try:
-            thumbnails[url] = preview((await client.get(url)).body).thumbnail
-        except (FetchError, NotAPicture):
-            return  # then it is no evidence
+        with suppress(FetchError, NotAPicture):
+            async with turns[host_of(url)]:
+                thumbnails[url] = preview((await client.get(url)).body).thumbnail
 
-    async with Client(allow=settings.FETCH_ALLOW, deadline=DEADLINE) as client:
-        await asyncio.gather(*map(get, urls))
+    async with Client(allow=settings.FETCH_ALLOW, max_bytes=5_000_000) as client:
+        with suppress(TimeoutError):
+            await asyncio.wait_for(asyncio.gather(*map(get, sorted(urls))), DEADLINE)
     return thumbnails
-
-
-def take_out(study_id: int, placeholders: Collection[str]) -> None:
-    """Each result gets a fresh document, which falls back on the engine's thumbnail.
-
-    The old document stays, under another name: whoever judged it in a grid judged the notice.
-    """
-    if not placeholders:
-        return
-    with transaction.atomic():
-        lock_groups(study_id)
-        documents = list(archived(study_id).filter(sha256__in=placeholders).order_by("id"))
-        queries = queries_holding([document.id for document in documents])
-        for old in documents:
-            retired = {"name": f"{old.name}#placeholder-{old.id}", "status": Document.Status.PLACEHOLDER}
-            Document.with_unready.filter(id=old.id).update(group=None, **retired)
-            job = Job(*(getattr(old, name) for name in Job.STORED))
-            job.fail(PLACEHOLDER)
-            kept = {name: getattr(job, name) for name in (*Job.STORED, "status") if name != "id"}
-            new = Document.objects.create(name=old.name, **kept)
-            Result.objects.filter(document=old).update(document=new)
-            # An imported judgement is about the document of that name, whatever its host sent us.
-            Judgement.with_unready.filter(document=old, grid=None).update(document=new)
-        touch(queries | regroup(PairBook(study_id), set(placeholders)))
-        schedule(queries)
-        log(study_id, None, "placeholders taken out", documents=[document.id for document in documents])

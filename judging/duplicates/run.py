@@ -1,7 +1,9 @@
 """Doing the comparing that is due."""
 
+import logging
 from collections.abc import Callable, Sequence
 
+import numpy as np
 from django.db import transaction
 
 from engines.duplicates import Picture, Verdict, candidates, candidates_across
@@ -9,11 +11,17 @@ from judging.duplicates.groups import Components, lock_groups, regroup, work_out
 from judging.duplicates.pairs import PICTURE_FIELDS, PairBook, archived, key_of, picture_of, store
 from judging.duplicates.placeholders import replace_placeholders
 from judging.duplicates.queue import Stage, Turn, schedule, take
+from judging.duplicates.retiring import follow_retirements
+from judging.log import log
 from judging.models import Comparison, Document, Result
 from judging.pictures import archive
 from judging.versions import touch
 
 GROUPING = (Stage.QUERY, Stage.STUDY)
+SLICE = 10_000
+GIVE_UP_AFTER = 5  # takes
+
+logger = logging.getLogger(__name__)
 
 
 def _link(book: PairBook, pictures: Sequence[Picture], proposed: Sequence[tuple[int, int]]) -> None:
@@ -37,8 +45,11 @@ def _settle(turn: Turn, book: PairBook, pictures: set[str], then: Callable[[], N
 
 
 def _group_queries(turn: Turn) -> None:
-    results = Result.objects.filter(capture__query__in=turn.query_ids, document__status=Document.Status.OK)
-    replace_placeholders(turn, results)
+    listed = Result.objects.filter(capture__query__in=turn.query_ids)
+    follow_retirements(turn.study_id, listed)
+    results = listed.filter(document__status=Document.Status.OK)
+    replace_placeholders(turn.study_id, results)
+    turn.keep_alive()
     pools: dict[int, dict[str, Picture]] = {}
     for query_id, *facts in results.values_list(
         "capture__query", *(f"document__{name}" for name in PICTURE_FIELDS)
@@ -61,16 +72,26 @@ def _group_queries(turn: Turn) -> None:
 
 
 def _group_across_queries(turn: Turn) -> None:
-    rows = archived(turn.study_id).values_list(*PICTURE_FIELDS).iterator(5000)
-    pictures = list({facts[0]: picture_of(*facts) for facts in rows}.values())
-    turn.keep_alive()
-    proposed = candidates_across(pictures)
-    involved = {pictures[index].sha256 for pair in proposed for index in pair}
-    book = PairBook(turn.study_id, turn.keep_alive)
-    book.load(involved)
-    known = set(book.links())
-    _link(book, pictures, proposed)
-    _settle(turn, book, {sha256 for key in set(book.links()) - known for sha256 in key})
+    """In slices of neighbouring hashes, so that memory does not grow with the study."""
+    documents, book, seeds = archived(turn.study_id), PairBook(turn.study_id, turn.keep_alive), set()
+    hashes = np.fromiter(documents.values_list("phash", "id").iterator(SLICE), dtype=(np.int64, 2))
+    ids = hashes[np.argsort(hashes[:, 0], kind="stable"), 1]
+    for start in range(0, len(ids), SLICE):
+        rows = Document.with_unready.filter(id__in=ids[start : start + SLICE].tolist())
+        found = {
+            facts[0]: (group, picture_of(*facts))
+            for group, *facts in rows.values_list("group", *PICTURE_FIELDS)
+        }
+        groups, pictures = zip(*found.values(), strict=True)
+        proposed = [
+            (one, other) for one, other in candidates_across(pictures) if groups[one] != groups[other]
+        ]
+        involved = {pictures[index].sha256 for pair in proposed for index in pair}
+        book.load(involved)
+        _link(book, pictures, proposed)
+        seeds |= involved
+        turn.keep_alive()
+    _settle(turn, book, seeds & {sha256 for key in book.links() for sha256 in key})
 
 
 def _find_similar(turn: Turn) -> None:
@@ -87,6 +108,17 @@ def _find_similar(turn: Turn) -> None:
         turn.finish()
 
 
+@transaction.atomic
+def _give_up(turn: Turn) -> None:
+    """Copies are then judged one by one, which costs time but spoils no label."""
+    logger.error(
+        "Comparing the pictures of queries %s failed %d times, and was given up.", turn.query_ids, turn.takes
+    )
+    touch(turn.query_ids)
+    turn.finish()
+    log(turn.study_id, None, "comparing given up", queries=turn.query_ids)
+
+
 WORK = {Stage.QUERY: _group_queries, Stage.STUDY: _group_across_queries, Stage.SIMILAR: _find_similar}
 
 
@@ -94,6 +126,6 @@ def compare_next(stages: Sequence[Stage], study_id: int | None = None) -> bool:
     """One turn of the first stage that has work. False if none has."""
     for stage in stages:
         if turn := take(stage, study_id):
-            WORK[stage](turn)
+            (WORK[stage] if turn.takes < GIVE_UP_AFTER else _give_up)(turn)
             return True
     return False

@@ -10,49 +10,22 @@ from types import TracebackType
 from typing import Self
 
 from engines.duplicates.placeholders import names_a_placeholder
-from engines.http import Client, FetchError
-from judging.fetching.pending import MAX_WAIT, PLACEHOLDER, Job
+from engines.http import Client, FetchError, Reply
+from judging.fetching.hosts import Host
+from judging.fetching.pending import PLACEHOLDER, Job
 
-DEADLINE = 30  # seconds for a whole transfer
-PER_HOST = 4  # requests at once, from one process
 IN_FLIGHT = 128
 WAITING_BYTES = 64_000_000  # downloaded and not yet decoded: beyond this, no new request starts
 
 Arrival = tuple[Job, bytes | FetchError]
 
 
-class Host:
-    """Politeness towards one host, and patience with it."""
-
-    def __init__(self) -> None:
-        self.turns = asyncio.Semaphore(PER_HOST)
-        self.time_outs = 0  # in a row
-        self._closed_until = 0.0
-        self._refusal: FetchError | None = None  # what its pictures get meanwhile, instead of a wait
-
-    def note_failure(self, failure: FetchError, *, timed_out: bool) -> None:
-        self.time_outs = self.time_outs + 1 if timed_out else 0
-        if self.time_outs >= PER_HOST:
-            self._close(4 * DEADLINE, failure)
-        elif failure.retry_after:
-            self._close(failure.retry_after, failure if failure.retry_after > MAX_WAIT else None)
-
-    def _close(self, seconds: float, refusal: FetchError | None) -> None:
-        self._closed_until, self._refusal = time.monotonic() + seconds, refusal
-
-    async def wait_until_welcome(self) -> None:
-        while (left := self._closed_until - time.monotonic()) > 0:
-            if self._refusal:
-                raise FetchError(str(self._refusal))
-            await asyncio.sleep(left)
-
-
 class Downloads:
     def __init__(self, allow: Sequence[str]) -> None:
-        self._client = Client(allow=allow, deadline=DEADLINE)
+        self._client = Client(allow=allow)
         self._loop = asyncio.new_event_loop()
         self._thread = threading.Thread(target=self._loop.run_forever, daemon=True)
-        self._arrivals: queue.SimpleQueue[Arrival | Exception] = queue.SimpleQueue()
+        self._arrivals: queue.SimpleQueue[tuple[Job, Reply | FetchError] | Exception] = queue.SimpleQueue()
         self._hosts: defaultdict[str, Host] = defaultdict(Host)
         self._slots = asyncio.Semaphore(IN_FLIGHT)
         self._tasks: set[asyncio.Task[None]] = set()
@@ -81,9 +54,11 @@ class Downloads:
             return None
         if isinstance(arrival, Exception):
             raise arrival
-        if isinstance(arrival[1], bytes):
-            self._bytes_out += len(arrival[1])
-        return arrival
+        job, outcome = arrival
+        if isinstance(outcome, FetchError):
+            return job, outcome
+        self._bytes_out += outcome.size
+        return job, outcome.body
 
     def _spawn(self, jobs: list[Job]) -> None:
         for job in jobs:
@@ -99,28 +74,28 @@ class Downloads:
                 async with self._slots:
                     while self._bytes_in - self._bytes_out > WAITING_BYTES:
                         await asyncio.sleep(0.02)
-                    body = await self._get(job, host)
+                    reply = await self._get(job, host)
         except FetchError as failure:
             self._arrivals.put((job, failure))
         except Exception as fault:
             self._arrivals.put(fault)
         else:
-            self._bytes_in += len(body)
-            self._arrivals.put((job, body))
+            self._bytes_in += reply.size
+            self._arrivals.put((job, reply))
 
-    async def _get(self, job: Job, host: Host) -> bytes:
-        started = time.monotonic()
+    async def _get(self, job: Job, host: Host) -> Reply:
+        started, deadline = time.monotonic(), host.deadline
         try:
-            reply = await self._client.get(job.url, referer=job.page_url)
+            reply = await self._client.get(job.url, referer=job.page_url, deadline=deadline)
         except FetchError as failure:
-            timed_out = time.monotonic() - started > DEADLINE * 0.9
+            timed_out = time.monotonic() - started > deadline * 0.9
             job.attempts += timed_out  # a long wait is repeated once, not twice
             host.note_failure(failure, timed_out=timed_out)
             raise
-        host.time_outs = 0
+        host.note_success()
         if reply.url != job.url and names_a_placeholder(job.url, reply.url):
             raise FetchError(PLACEHOLDER)
-        return reply.body
+        return reply
 
     async def _close(self) -> None:
         for task in self._tasks:

@@ -13,15 +13,15 @@ from django.utils import timezone
 
 from judging import bulk
 from judging.duplicates.queue import schedule
+from judging.fetching.hosts import MAX_WAIT
 from judging.jobs import wake_on_commit
-from judging.models import Document
+from judging.models import Document, Result
 from judging.versions import queries_holding, touch
 
 LEASE = timedelta(seconds=15)
 MAX_ATTEMPTS = 3
 SUSPECT_AFTER, GIVE_UP_AFTER = 2, 4  # takes by workers that did not come back
 PLACEHOLDER = "The host sent an “image not available” notice instead of the picture"
-MAX_WAIT = 120  # seconds; a host that asks for longer is reported instead
 HOST = re.compile(r"https?://(?:[^/?#]*@)?([^/?#]{1,255})", re.IGNORECASE)
 Status, Source = Document.Status, Document.Source
 
@@ -77,13 +77,29 @@ class Job:
         self.attempts += 1
         if retry and self.attempts < MAX_ATTEMPTS and (retry_after or 0) <= MAX_WAIT:
             self.wait = max(retry_after or 0, 3 ** (self.attempts - 1))
-        elif self.source != Source.THUMBNAIL and self.thumbnail_url not in ("", self.image_url):
-            self.source, self.host = Source.THUMBNAIL.value, host_of(self.thumbnail_url)
-            self.reason, self.attempts, self.sha256 = reason, 0, ""
+        elif thumbnail_url := self._next_thumbnail():
+            if self.source != Source.THUMBNAIL:
+                self.source, self.reason = Source.THUMBNAIL.value, reason
+            self.thumbnail_url, self.host = thumbnail_url, host_of(thumbnail_url)
+            self.attempts, self.sha256 = 0, ""
         else:
             both = self.source == Source.THUMBNAIL and self.reason
             self.reason = f"{self.reason.rstrip('.')}. Its thumbnail failed too: {reason}" if both else reason
             self.status, self.sha256 = Status.FAILED.value, ""
+
+    def _next_thumbnail(self) -> str:
+        """Each engine that listed the picture may have a thumbnail of its own."""
+        if not self.thumbnail_url:
+            return ""
+        urls = [url for url in thumbnails_of(self.id) if url != self.image_url]
+        if self.source == Source.THUMBNAIL:
+            urls = urls[urls.index(self.thumbnail_url) + 1 :] if self.thumbnail_url in urls else []
+        return urls[0] if urls else ""
+
+
+def thumbnails_of(document_id: int) -> list[str]:
+    urls = Result.objects.filter(document=document_id).order_by("id").values_list("thumbnail_url", flat=True)
+    return [url for url in dict.fromkeys(urls) if host_of(url) or url.startswith("data:")]
 
 
 def pending(study_id: int | None = None) -> QuerySet[Document]:
@@ -126,7 +142,7 @@ def release(document_ids: Collection[int]) -> None:
 
 def record(jobs: Sequence[Job]) -> None:
     """Commit what became of these jobs. Their files must be durable already."""
-    columns = ["status", "reason", "source", "host", "attempts", "sha256"]
+    columns = ["status", "reason", "source", "host", "thumbnail_url", "attempts", "sha256"]
     columns += ["width", "height", "phash", "fingerprint", "group"]
     values, now = attrgetter("id", *columns), timezone.now()
     rows = [
@@ -134,27 +150,25 @@ def record(jobs: Sequence[Job]) -> None:
         for job in sorted(jobs, key=attrgetter("id"))
     ]
     with transaction.atomic():
-        # A document that is no longer pending may have been judged, and must keep its bytes.
-        bulk.update(Document, [*columns, "takes", "due_at"], rows, where="status = 'pending'")
         queries = queries_holding([job.id for job in jobs if job.status != Status.PENDING])
         touch(queries)
         schedule(queries)
+        # A document that is no longer pending may have been judged, and must keep its bytes.
+        bulk.update(Document, [*columns, "takes", "due_at"], rows, where="status = 'pending'")
 
 
 @transaction.atomic
-def restart(documents: QuerySet[Document], *, sha256: str = "", source: str = "") -> int:
+def restart(documents: QuerySet[Document], *, sha256: str = "") -> int:
     """Have another go at those that failed: from their addresses, or from bytes in the archive."""
     rows = []
-    for document_id, *urls in documents.filter(status=Status.FAILED).values_list(
-        "id", "image_url", "thumbnail_url"
-    ):
-        first_source, host = first_attempt(urls[0], urls[1], sha256)
-        if sha256 or any(host_of(url) or url.startswith("data:") for url in urls):
-            rows.append(
-                (document_id, Status.PENDING.value, "", 0, 0, None, sha256, source or first_source, host)
-            )
-    columns = ["status", "reason", "attempts", "takes", "due_at", "sha256", "source", "host"]
-    bulk.update(Document, columns, rows, where="status = 'failed'")
+    failed = documents.filter(status=Status.FAILED)
+    for document_id, image_url, thumbnail_url in failed.values_list("id", "image_url", "thumbnail_url"):
+        thumbnail_url = thumbnail_url and next(iter(thumbnails_of(document_id)), thumbnail_url)
+        if sha256 or thumbnail_url or host_of(image_url) or image_url.startswith("data:"):
+            fresh = (Status.PENDING.value, "", 0, 0, None, sha256, thumbnail_url)
+            rows.append((document_id, *fresh, *first_attempt(image_url, thumbnail_url, sha256)))
     touch(queries_holding([row[0] for row in rows]))
+    columns = ["status", "reason", "attempts", "takes", "due_at", "sha256", "thumbnail_url", "source", "host"]
+    bulk.update(Document, columns, rows, where="status = 'failed'")
     wake_on_commit("fetch")
     return len(rows)

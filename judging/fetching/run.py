@@ -13,6 +13,7 @@ from judging.duplicates.run import GROUPING, compare_next
 from judging.fetching import pending
 from judging.fetching.downloads import Arrival, Downloads
 from judging.fetching.pending import Job, Source, Status
+from judging.files.batches import sweep_abandoned
 from judging.pictures import archive, own_group
 
 CLAIM = 100
@@ -32,7 +33,8 @@ class Fetcher:
         self.local: deque[Job] = deque()  # need no download
         self.finished: list[Job] = []
         self.committed_at = self.renewed_at = time.monotonic()
-        self.claim_at = 0.0
+        self.claim_at = self.search_at = 0.0
+        self.searched_without: set[str] = set()
 
     def run(self) -> None:
         while True:
@@ -51,8 +53,14 @@ class Fetcher:
 
     def claim(self, *, alone: bool) -> bool:
         busy = [host for host, number in self.under_way.items() if number >= HELD_PER_HOST]
-        room = len(self.held) + CLAIM <= HELD
-        claimed = pending.claim(self.study_id, limit=CLAIM, skip_hosts=busy, alone=alone) if room else []
+        started, claimed = time.monotonic(), []
+        searched = not alone and started < self.search_at and self.searched_without.issubset(busy)
+        if len(self.held) + CLAIM <= HELD and not searched:
+            claimed = pending.claim(self.study_id, limit=CLAIM, skip_hosts=busy, alone=alone)
+            if len(claimed) < CLAIM:
+                # Finding no other host's work means reading all that is pending, so it is done rarely.
+                self.searched_without = set(busy)
+                self.search_at = started + max(0.5, 30 * (time.monotonic() - started))
         # Our own lease can run out during a long decode, and then we are handed what we already hold.
         jobs = [job for job in claimed if job.id not in self.held]
         self.claim_at = 0 if len(jobs) == CLAIM else time.monotonic() + 0.5
@@ -144,4 +152,5 @@ def fetch_all(study_id: int) -> None:
     """Work until the study's pictures are all in and grouped, whoever else is at it."""
     while has_work(study_id):
         if not work_on_due(study_id):
+            sweep_abandoned()
             time.sleep(0.03)

@@ -130,7 +130,7 @@ def _labels(question: Question, engines: list[Engine]) -> Iterator[str]:
 
 def _documents(question: Question, engines: list[Engine]) -> Iterator[str]:
     def rows() -> Rows:
-        last, current = 0, question.study.documents.exclude(status=Document.Status.PLACEHOLDER)
+        last, current = 0, question.study.documents.exclude(status=Document.Status.RETIRED)
         while documents := list(current.filter(id__gt=last).order_by("id")[:2000]):
             last = documents[-1].id
             for document in documents:

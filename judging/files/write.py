@@ -48,9 +48,9 @@ def write_plan(plan: Plan, *, planned_after: int | None, by: Member | None) -> N
                 if any(entry.draft in known_pictures for entry in planned.entries)
             }
             with step(batch):
-                rows = [(draft.id, *_document_values(draft)) for draft in changed_drafts]
-                bulk.update(Document, DOCUMENT_COLUMNS, rows, where="status <> 'ok'")
                 touch(touched)
+                rows = [(draft.id, *_document_values(draft)) for draft in changed_drafts]
+                bulk.update(Document, DOCUMENT_COLUMNS, rows, where="status NOT IN ('ok', 'retired')")
                 schedule(to_compare)
                 for query in changed_queries:
                     Query.objects.filter(id=query.row.pk).update(**query.changes)

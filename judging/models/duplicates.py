@@ -29,9 +29,16 @@ class Ruling(models.Model):
     study = models.ForeignKey(Study, models.CASCADE, related_name="rulings", db_index=False)
     sha256 = models.CharField(max_length=64)
     placeholder = models.BooleanField()
+    addresses = models.PositiveIntegerField(
+        null=True, blank=True
+    )  # that had sent it; null if a researcher ruled
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["study", "sha256"], name="one_ruling_per_picture")]
+
+    def is_outgrown_by(self, addresses: int) -> bool:
+        """An acquittal on a few addresses is looked at again when more turn up."""
+        return not self.placeholder and self.addresses is not None and self.addresses < min(addresses, 5)
 
 
 class Comparison(models.Model):
@@ -45,4 +52,5 @@ class Comparison(models.Model):
     study = models.ForeignKey(Study, models.CASCADE, related_name="comparisons", db_index=False)
     query = models.ForeignKey(Query, models.CASCADE, null=True, blank=True, related_name="+")
     stage = models.CharField(max_length=8, choices=Stage, db_index=True)
+    takes = models.PositiveSmallIntegerField(db_default=0)
     leased_until = models.DateTimeField(null=True, blank=True)

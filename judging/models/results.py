@@ -36,7 +36,9 @@ class Document(Imported):
         OK = "ok"
         FAILED = "failed"
         NO_PICTURE = "none"  # known by its id or its page alone
-        PLACEHOLDER = "placeholder"  # a host's notice, which no result points at any more
+        RETIRED = (
+            "retired"  # such as a host's notice: no result points at it, and its judgements count no more
+        )
 
     class Source(models.TextChoices):
         ORIGINAL = "original"
@@ -49,7 +51,7 @@ class Document(Imported):
     thumbnail_url = models.TextField(db_default="")
     page_url = models.TextField(db_default="")
 
-    status = models.CharField(max_length=11, choices=Status)
+    status = models.CharField(max_length=8, choices=Status)
     reason = models.TextField(db_default="")  # why the original could not be had
     source = models.CharField(max_length=9, choices=Source, db_default=Source.ORIGINAL)
     host = models.CharField(max_length=255, db_default="")  # of the address that is tried next

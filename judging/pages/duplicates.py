@@ -89,9 +89,7 @@ def placeholders(request: HttpRequest, slug: str) -> HttpResponse:
         return _decide(request, member)
     ruled = member.study.rulings.filter(placeholder=True).order_by("id").values_list("sha256", flat=True)
     page = page_of(request, ruled, 60)
-    found = review.shown(
-        member.study.documents.filter(status=Document.Status.PLACEHOLDER, sha256__in=list(page))
-    )
+    found = review.shown(member.study.documents.filter(status=Document.Status.RETIRED, sha256__in=list(page)))
     return _page(
         request, member, "placeholders", page=page, pictures=[picture for _, picture in found.values()]
     )

@@ -1,13 +1,15 @@
 import io
+from contextlib import suppress
 from itertools import permutations
 
 import pytest
 from PIL import Image, ImageEnhance, ImageOps
 
+from judging.duplicates import run
 from judging.duplicates.queue import Stage, schedule
 from judging.duplicates.run import compare_next
-from judging.fetching.run import fetch_all
-from judging.models import Judgement
+from judging.fetching.run import fetch_all, work_on_due
+from judging.models import Comparison, Judgement
 from tests.cast import Cast, picture
 
 pytestmark = pytest.mark.django_db
@@ -152,3 +154,38 @@ def test_a_researcher_can_take_out_a_placeholder_but_not_touch_another_study():
     cast.researcher().post("duplicates/by-query", action="placeholder", picture=hashes(cast, "small"))
     fetch_all(cast.study.id)
     assert groups(cast) == [["other"]]
+
+
+def test_grouping_across_queries_finishes_after_an_interruption(monkeypatch):
+    cast = study("original")
+    cast.rank({("tulip", "one"): ["small"]}, PICTURES, fetch=False)
+    work_on_due()
+    with monkeypatch.context() as patched, pytest.raises(ZeroDivisionError):
+        patched.setattr(run, "lock_groups", lambda study_id: 1 / 0)
+        compare_next([Stage.STUDY])
+    Comparison.objects.update(leased_until=None)
+    fetch_all(cast.study.id)
+    assert groups(cast) == [["original", "small"]]
+
+
+def test_a_comparison_that_always_fails_blocks_no_query_for_ever(monkeypatch):
+    cast = Cast()
+    cast.rank({("rose", "one"): ["original", "small"]}, PICTURES, fetch=False)
+    monkeypatch.setattr(run, "candidates", lambda pictures: 1 / 0)
+    for _ in range(8):
+        with suppress(ZeroDivisionError):
+            work_on_due()
+        Comparison.objects.update(leased_until=None)
+    assert len(cast.judge("first").next()["items"]) == 2
+
+
+def test_an_import_that_was_killed_holds_up_no_grouping(monkeypatch):
+    cast = Cast()
+    cast.rank({("rose", "one"): ["original", "small"]}, PICTURES, fetch=False)
+    with monkeypatch.context() as patched, pytest.raises(ZeroDivisionError):
+        patched.setattr("judging.files.write._write_answers", lambda plan, batch: 1 / 0)
+        patched.setattr("judging.files.batches.discard", lambda batches: None)
+        cast.rank({("rose", "two"): ["other"]})
+    while work_on_due():
+        pass
+    assert groups(cast) == [["original", "small"]]

@@ -8,7 +8,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from PIL import Image, ImageDraw
 
-from judging.fetching import downloads, pending, run
+from judging.fetching import downloads, hosts, pending, run
 from judging.fetching.run import fetch_all, work_on_due
 from judging.models import Document, Judgement
 from judging.pictures import archive
@@ -50,7 +50,9 @@ def fetched(host, names, **options):
 
 
 def documents(cast):
-    return {document.name: document for document in cast.study.documents.exclude(status="placeholder")}
+    return {
+        document.name: document for document in cast.study.documents.exclude(status="retired").order_by("id")
+    }
 
 
 def test_the_engines_thumbnail_stands_in_for_a_dead_original_a_page_or_a_redirect_to_a_notice(host):
@@ -131,11 +133,12 @@ def test_a_host_gets_few_requests_at_once(host):
 
     host.files = dict.fromkeys(map(str, range(30)), counted)
     fetched(host, list(host.files))
-    assert 1 < most[0] <= downloads.PER_HOST
+    assert 1 < most[0] <= hosts.PER_HOST
 
 
 def test_a_hanging_host_holds_up_no_other_and_is_soon_given_up_on(host, monkeypatch):
-    monkeypatch.setattr(downloads, "DEADLINE", 3)
+    monkeypatch.setattr(hosts, "DEADLINE", 3)
+    monkeypatch.setattr(hosts, "SHORT_DEADLINE", 0.1)
     cast, released, grids = Cast(), threading.Event(), []
     judge = cast.judge("first")
     with PictureHost(address="127.0.0.2") as slow:
@@ -157,7 +160,7 @@ def test_a_hanging_host_holds_up_no_other_and_is_soon_given_up_on(host, monkeypa
         released.set()
     assert grids == [("fast", 0)]
     assert cast.study.documents.filter(status="failed").count() == 400
-    assert sum(slow.requests.values()) < 30
+    assert sum(slow.requests.values()) < 60
 
 
 def test_a_picture_that_kills_its_workers_is_given_up_on_alone(host, monkeypatch):
@@ -212,10 +215,84 @@ def test_a_placeholder_found_late_does_not_pass_its_judgement_to_the_real_pictur
     assert [documents(cast)[name].status for name in "abc"] == ["failed"] * 3
     assert (cast.figure("P@2")["judged"], Judgement.objects.count()) == (0.5, 2)
 
-    sha256 = Document.objects.filter(status="placeholder").first().sha256
+    sha256 = Document.objects.filter(status="retired").first().sha256
     researcher = cast.researcher()
     assert sha256 in researcher.page("duplicates/placeholders").text
     researcher.post("duplicates/placeholders", action="real", picture=sha256)
     fetch_all(cast.study.id)
     assert [documents(cast)[name].status for name in "abc"] == ["ok"] * 3
     assert cast.figure("P@2")["judged"] == 1
+
+
+def test_undoing_a_placeholder_restores_its_label_however_often_and_with_a_grid_open(host):
+    host.files = {"a": picture(1), "t-a": picture(2)}
+    cast = fetched(host, "a")
+    judge, researcher, sha256 = cast.judge("first"), cast.researcher(), documents(cast)["a"].sha256
+    grid = judge.next()
+    for revision, grade in [(1, 1), (2, 0), (3, 1)]:
+        researcher.post("duplicates/by-query", action="placeholder", picture=sha256)
+        fetch_all(cast.study.id)
+        judge.save(grid, {grid["items"][0]["id"]: grade}, revision)
+        assert (documents(cast)["a"].source, cast.figure("P@1")["value"]) == ("thumbnail", None)
+        researcher.post("duplicates/placeholders", action="real", picture=sha256)
+        fetch_all(cast.study.id)
+        assert (documents(cast)["a"].sha256, cast.figure("P@1")["value"]) == (sha256, grade)
+
+
+@pytest.mark.parametrize("thumbnails", [{"t-a": picture(2)}, {"t-a": notice(), "t-b": notice()}])
+def test_a_photo_is_not_condemned_by_a_stale_or_missing_thumbnail(host, thumbnails):
+    host.files = dict.fromkeys("abcd", picture(1)) | thumbnails
+    assert {(each.status, each.source) for each in documents(fetched(host, "abcd")).values()} == {
+        ("ok", "original")
+    }
+
+
+def test_a_colourful_placeholder_is_told_by_the_different_thumbnails_behind_it(host):
+    host.files = dict.fromkeys("abc", picture(1)) | {f"t-{name}": picture(name) for name in "abc"}
+    assert {each.source for each in documents(fetched(host, "abc")).values()} == {"thumbnail"}
+
+
+def test_sizes_of_one_grey_logo_are_one_address(host):
+    cast = Cast()
+    host.files = {f"logo?w={width}": notice() for width in range(6)}
+    for name in host.files:
+        listing(cast, host, [name], query=name)
+    fetch_all(cast.study.id)
+    assert {each.status for each in documents(cast).values()} == {"ok"}
+
+
+def test_a_notice_in_place_of_the_engines_thumbnails_never_groups(host):
+    host.files = {f"t-{name}": notice() for name in "abcdef"}
+    cast = fetched(host, "abcdef")
+    assert {each.status for each in documents(cast).values()} == {"failed"}
+    assert cast.figure("Repeats@10")["value"] == 0
+
+
+def test_a_second_engines_thumbnail_is_tried_too(host):
+    cast = Cast()
+    host.files = {"works": picture(1)}
+    rows = [
+        ("rose", engine, host.url("dead"), host.url(name))
+        for engine, name in [("one", "gone"), ("two", "works")]
+    ]
+    cast.load("query,engine,image_url,thumbnail_url", rows)
+    fetch_all(cast.study.id)
+    assert [(each.status, each.source) for each in documents(cast).values()] == [("ok", "thumbnail")]
+
+
+def test_a_few_hanging_addresses_do_not_fail_their_hosts_other_pictures(host, monkeypatch):
+    monkeypatch.setattr(hosts, "DEADLINE", 1)
+    monkeypatch.setattr(hosts, "SHORT_DEADLINE", 0.5)
+    released = threading.Event()
+    host.files = {f"hangs{number}": lambda request: released.wait() and (500, b"", {}) for number in range(8)}
+    host.files |= {f"good{number}": picture(number) for number in range(20)}
+    cast = fetched(host, list(host.files))
+    released.set()
+    assert [each.status for each in documents(cast).values()] == ["failed"] * 8 + ["ok"] * 20
+
+
+def test_a_host_that_only_ever_says_wait_is_given_up_on(host, monkeypatch):
+    monkeypatch.setattr(hosts, "MOST_WAITING", 1.5)
+    host.files = dict.fromkeys(map(str, range(100)), lambda request: (429, b"", {"Retry-After": 1}))
+    assert {each.status for each in documents(fetched(host, list(host.files))).values()} == {"failed"}
+    assert sum(host.requests.values()) < 50
