@@ -34,7 +34,7 @@ COLUMNS = (
 
 
 def measure(pool: Pool) -> Counter[str]:
-    """A copy is found if it ends in its original's group. Every pair of files of two families is different."""
+    """A copy is found if it ends in its original's group. Any two files of two families are different."""
     family = {picture: number for number, members in enumerate(pool.families) for picture in members}
     pictures = list(family)
     comparer, started = pool.comparer(), time.process_time()

@@ -34,6 +34,7 @@ BRIGHTENERS: dict[str, Brighten] = {
     "gamma": _by_curve(lambda level, factor: level ** (1 / factor)),
     "value": _by_channel("HSV", 2),
     "luma": _by_channel("YCbCr", 0),
+    "none": lambda image, factor: image,
     "exposure": _by_curve(lambda level, factor: (level**2.2 * factor) ** (1 / 2.2)),
 }
 FILTERS = (Resampling.LANCZOS, Resampling.BICUBIC, Resampling.BILINEAR, Resampling.BOX, Resampling.HAMMING)
@@ -93,7 +94,7 @@ def cropped(image: Image.Image, share: float, *, centred: bool = True) -> Image.
 def _marked(image: Image.Image, at: tuple[float, float], height: float, opacity: str) -> Image.Image:
     """In white or black, whichever shows there."""
     x, y = at[0] * image.width, at[1] * image.height
-    ground = np.mean(image.convert("L").crop((round(x - 20), round(y - 6), round(x + 20), round(y + 6))))
+    ground = np.asarray(image.convert("L").crop((x - 20, y - 6, x + 20, y + 6))).mean()
     return written(image, "© Photo stock", at, height, ("#000000" if ground > 140 else "#ffffff") + opacity)
 
 

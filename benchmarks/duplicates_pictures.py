@@ -74,7 +74,7 @@ def one_shape_in_near_colours(rng: Random) -> Pictures:
 
 
 def plain_colours(rng: Random) -> Pictures:
-    greys = [(level,) * 3 for level in (0, 64, 128, 192, 255)]
+    greys = [f"rgb({level}, {level}, {level})" for level in (0, 64, 128, 192, 255)]
     return (Image.new("RGB", (300, 200), colour) for colour in (*greys, *rng.sample(COLOURS, 7)))
 
 

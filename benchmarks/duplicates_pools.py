@@ -5,11 +5,12 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from random import Random
+from typing import Any
 
 from PIL import Image
 
 from benchmarks import duplicates_pictures as sets
-from benchmarks.duplicates_copies import BRIGHTENERS, EDITS, FILTERS, encoded, random_copy
+from benchmarks.duplicates_copies import EDITS, FILTERS, encoded, random_copy
 from engines.duplicates import Comparer, Picture
 from engines.pictures import preview
 
@@ -37,20 +38,19 @@ class Pool:
 def pools(data: Path, *, held_out: bool, seed: int = 0) -> Iterator[Pool]:
     """The two parts share no real picture, and only the held-out one is brightened by luma or exposure."""
     rng = Random(f"{held_out} {seed}")
-    methods = list(BRIGHTENERS) if held_out else ["gain", "offset", "gamma", "value"]
+    methods = ["gain", "offset", "gamma", "value", *(["luma", "exposure"] if held_out else [])]
+    # Multiplying is what most programs mean by brightness.
+    methods += ["gain"] * len(methods)
 
     def part(pattern: str, count: int) -> list[Path]:
         paths = sorted(data.glob(pattern))[held_out::2]
         return rng.sample(paths, min(count, len(paths)))
 
-    def pool(kind: str, originals: Iterable[Image.Image], copies: int = COPIES) -> Pool:
+    def pool(kind: str, originals: Iterable[Image.Image], copies: int = COPIES, **how: Any) -> Pool:
         made = Pool(kind)
         for image in originals:
-            files = [encoded(image)] + [
-                # Multiplying is what most programs mean by brightness.
-                random_copy(image, rng, brighteners=["gain"] * len(methods) + methods, filters=FILTERS)
-                for _ in range(copies)
-            ]
+            options: dict[str, Any] = {"brighteners": methods, "filters": FILTERS} | how
+            files = [encoded(image), *(random_copy(image, rng, **options) for _ in range(copies))]
             made.families.append([made.add(file) for file in dict.fromkeys(files)])
         return made
 
@@ -65,7 +65,7 @@ def pools(data: Path, *, held_out: bool, seed: int = 0) -> Iterator[Pool]:
     for _ in range(3):
         yield pool("One shape in colours", sets.one_shape_in_colours(rng))
     yield pool("Logos apart in transparency", sets.transparency_apart(rng))
-    yield pool("Plain colours", sets.plain_colours(rng))
+    yield pool("Plain colours, not brightened", sets.plain_colours(rng), brighteners=["none"])
     real_skies = sets.from_files(sorted(data.glob("dups/pdq/labelme-subset/q000*")))
     yield pool("Skies", [*sets.skies(rng), *real_skies])
     for image in sets.from_files(part(flowers, 10) + part(scenes, 4)):
@@ -74,3 +74,7 @@ def pools(data: Path, *, held_out: bool, seed: int = 0) -> Iterator[Pool]:
         yield pool("Hard: one character", sets.one_character_apart(art, rng))
         yield pool("Hard: small print", sets.small_print_apart(art, rng))
         yield pool("Hard: near colours", sets.one_shape_in_near_colours(rng))
+    # Brightened, a plain colour is another plain colour.
+    yield pool("Hard: plain colours, brightened", sets.plain_colours(rng))
+    photos = sets.from_files(part(flowers, 30) + part(scenes, 10))
+    yield pool("Hard: nearest-neighbour copies", photos, filters=[Image.Resampling.NEAREST])

@@ -19,6 +19,7 @@ STRENGTHS = np.linspace(-1, 1, 17)
 MAX_FACTOR = 1 / 0.85  # undoes a darkening by 15%
 MAX_OFFSET = 0.15 * 255
 MAX_TILT = 12
+NEARLY_FULL = 245
 BIN = 4
 BINS, SHADOWS = 256 // BIN, slice(48 // BIN)
 OVERSHOOT = 8  # how far compression lifts a flat area above its true level
@@ -39,6 +40,16 @@ class Brightening:
         return brighter.point(np.arange(256).clip(low, high).tolist() * 3)
 
 
+class HueKeepingBrightening(Brightening):
+    """A gain on the value of HSV: a colour stops getting brighter once one of its channels is full."""
+
+    def applied(self, darker: Image.Image) -> Image.Image:
+        pixels = np.asarray(darker)
+        highest = np.maximum(np.maximum(pixels[..., 0], pixels[..., 1]), pixels[..., 2])
+        gains = (self.curve / np.maximum(LEVELS, 1)).astype(np.float32)
+        return Image.fromarray((pixels * gains[highest][..., None] + 0.5).astype(np.uint8))
+
+
 def likely_brightenings(darker: Plane, brighter: Plane) -> list[Brightening]:
     """From two small RGB arrays: the best fit, and then the plainest ones, in case clipping misled it."""
     curves = _curves()
@@ -56,7 +67,19 @@ def likely_brightenings(darker: Plane, brighter: Plane) -> list[Brightening]:
     # Subtracting clips the shadows to black, and then they say nothing of how much was taken.
     costs -= counts[SHADOWS] @ curves.squared_lifts[SHADOWS] - 2 * (sums[SHADOWS] @ curves.lifts[SHADOWS])
     best.append(curves.offsets[costs[curves.offsets].argmin()])
-    return [Brightening(curves.levels[index]) for index in dict.fromkeys(best)]
+    likely = [Brightening(curves.levels[index]) for index in dict.fromkeys(best)]
+    return likely + _hue_keeping(darker.max(axis=2), brighter.max(axis=2))
+
+
+def _hue_keeping(darker: Plane, brighter: Plane) -> list[Brightening]:
+    """From each cell's highest channel. Where none is full, it is no different from a plain gain."""
+    unclipped = brighter < NEARLY_FULL
+    if unclipped.all() or not unclipped.any():
+        return []
+    gain = brighter[unclipped].sum() / max(darker[unclipped].sum(), 1)
+    if not 1 < gain <= MAX_FACTOR:
+        return []
+    return [HueKeepingBrightening((LEVELS * gain).clip(0, 255).astype(np.float32))]
 
 
 @dataclass(frozen=True)
@@ -115,5 +138,5 @@ def clipping_doubt(darker: Plane, expected: Plane) -> Plane:
     luma = expected @ LUMA
     lift = np.maximum(luma - darker @ LUMA, 0)
     return np.minimum(
-        local_max(lift), local_range(luma) / 8 + (highest - lowest) * (local_max(highest) > 245)
+        local_max(lift), local_range(luma) / 8 + (highest - lowest) * (local_max(highest) > NEARLY_FULL)
     )

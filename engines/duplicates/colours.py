@@ -28,7 +28,7 @@ class Match:
 
     @property
     def worst(self) -> float:
-        return max(size for _, size in self.misfits)
+        return max(self.misfits).size
 
 
 def match_colours(darker: Image.Image, brighter: Image.Image, grid: tuple[int, int]) -> Match:
@@ -53,7 +53,7 @@ def _misfits(darker: Plane, expected: Plane, seen: Plane, doubt: Plane) -> Itera
     luma = expected @ LUMA
     grey = seen @ LUMA - luma
     grey -= grey.clip(-doubt, 0)
-    yield "grey", float((np.abs(grey) / (MAX_GREY_NOISE + 0.12 * local_range(luma))).max())
+    yield Misfit(float((np.abs(grey) / (MAX_GREY_NOISE + 0.12 * local_range(luma))).max()), "grey")
 
     before, after, chroma = darker @ CHROMA, expected @ CHROMA, seen @ CHROMA
     # Some programs brighten the luma alone, so the chroma may be anywhere between the two.
@@ -61,9 +61,9 @@ def _misfits(darker: Plane, expected: Plane, seen: Plane, doubt: Plane) -> Itera
     # Subsampled colour bleeds across edges.
     edges = local_range(after)
     bleed = np.maximum(edges[..., :1], edges[..., 1:]) + 3 * doubt[..., None]
-    yield "colour", float((np.abs(error) / (MAX_COLOUR_NOISE + 0.2 * bleed)).max())
+    yield Misfit(float((np.abs(error) / (MAX_COLOUR_NOISE + 0.2 * bleed)).max()), "colour")
     broad_error, broad_bleed = local_mean(local_mean(error)), local_mean(local_mean(bleed))
-    yield "tint", float((np.abs(broad_error) / (MAX_TINT + 0.05 * broad_bleed)).max())
+    yield Misfit(float((np.abs(broad_error) / (MAX_TINT + 0.05 * broad_bleed)).max()), "tint")
 
 
 def _is_featureless(cells: Plane) -> bool:
@@ -77,4 +77,4 @@ def _is_featureless(cells: Plane) -> bool:
 def _plain_misfit(darker: Plane, brighter: Plane) -> Misfit:
     """With nothing else to go by, only a person can tell a brightened copy from a lighter colour."""
     apart = np.sqrt(np.mean((brighter - darker) ** 2, axis=(0, 1))).max()
-    return "plain", min(float(apart) / MAX_PLAIN_NOISE, CLEARLY_DIFFERENT)
+    return Misfit(min(float(apart) / MAX_PLAIN_NOISE, CLEARLY_DIFFERENT), "plain")

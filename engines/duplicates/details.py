@@ -7,6 +7,7 @@ rest is noise: a little everywhere from compression, and more on edges from resa
 from collections.abc import Iterator
 
 import numpy as np
+from numpy.typing import NDArray
 
 from engines.duplicates.planes import Plane, block_means, bordered, local_max, local_mean, local_range
 from engines.duplicates.values import Misfit
@@ -31,7 +32,7 @@ def detail_misfits(expected: Plane, seen: Plane, doubt: Plane) -> Iterator[Misfi
     difference -= np.maximum(np.minimum(difference, 0), -doubt)
     slopes, bends = _derivatives((seen + expected) / 2)
     yield from _remove_resampling(difference, expected, slopes, bends)
-    yield "pattern", _pattern(difference, expected)
+    yield Misfit(_pattern(difference, expected), "pattern")
     jitter = _remove_jitter(difference, slopes)
     _remove_jitter(difference, bends)
 
@@ -42,8 +43,8 @@ def detail_misfits(expected: Plane, seen: Plane, doubt: Plane) -> Iterator[Misfi
     error = np.sqrt(local_mean(difference**2)) / (
         1 + local_max(contrast) * (EDGE_NOISE + JITTER_NOISE * jitter)
     )
-    yield "detail", float(error.max()) / MAX_NOISE
-    yield "spot", _lone_spot(error)
+    yield Misfit(float(error.max()) / MAX_NOISE, "detail")
+    yield Misfit(_lone_spot(error), "spot")
 
 
 def _derivatives(plane: Plane) -> tuple[list[Plane], list[Plane]]:
@@ -68,9 +69,9 @@ def _remove_resampling(
     # A small figure in the middle says little about the borders. For evenly spread edges, this is 1.
     reach = np.sqrt(np.minimum(3 * products.diagonal()[2:6] / products.diagonal()[[0, 1, 0, 1]], 1))
     return [
-        ("shift", np.abs(amounts[:2]).max() / MAX_SHIFT),
-        ("stretch", np.abs(amounts[2:6] * reach).max() / MAX_STRETCH),
-        ("blur", abs(amounts[6]) / MAX_BLUR),
+        Misfit(float(np.abs(amounts[:2]).max() / MAX_SHIFT), "shift"),
+        Misfit(float(np.abs(amounts[2:6] * reach).max() / MAX_STRETCH), "stretch"),
+        Misfit(float(abs(amounts[6]) / MAX_BLUR), "blur"),
     ]
 
 
@@ -97,7 +98,7 @@ def _pattern(difference: Plane, expected: Plane) -> float:
     return float(np.sqrt(np.mean(block_means(difference, 8) ** 2)) / allowed)
 
 
-def _lone_spot(error: Plane) -> float:
+def _lone_spot(error: NDArray[np.floating]) -> float:
     """Noise peaks in many places. One place well above all others is a changed character or a small mark."""
     row, column = divmod(int(error.argmax()), error.shape[1])
     elsewhere = error.copy()

@@ -1,5 +1,8 @@
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import NamedTuple
+
+CLEARLY_DIFFERENT = 1.6  # from 1 up to this size, a misfit is borderline
 
 
 @dataclass(frozen=True)
@@ -17,6 +20,8 @@ class Verdict(StrEnum):
     DIFFERENT = "different"
 
 
-# A kind of difference between two pictures, and its size as a share of the most that copying can cause.
-Misfit = tuple[str, float]
-CLEARLY_DIFFERENT = 1.6  # between 1 and this, a misfit is borderline
+class Misfit(NamedTuple):
+    """One way in which two pictures differ."""
+
+    size: float  # 1 is the most that copying can cause
+    kind: str
