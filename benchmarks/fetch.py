@@ -7,12 +7,15 @@ environment, are kept in evalsite-benchmarks under the system's temporary folder
 import argparse
 import os
 import tempfile
+from collections.abc import Callable
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from statistics import median
 
-from benchmarks.fetch_contenders import evalsite, img2dataset
-from benchmarks.fetch_measures import peak_megabytes, seconds
+from benchmarks.fetch_contenders import LIKE_OURS, evalsite, img2dataset
+from benchmarks.fetch_measures import Command, peak_megabytes, seconds
 from benchmarks.fetch_photos import Photos, cached_photos
 from benchmarks.fetch_server import serving
 
@@ -40,22 +43,23 @@ SCENARIOS = [*RACES, "memory"]
 def compare_speed(race: Race, data: Path, repeats: int) -> None:
     photos = cached_photos(data, CACHE, count=race.count, size=race.size)
     print(f"  {_describe(photos, race.size)}; hosts: {race.hosts}; {race.latency * 1000:.0f} ms per request")
-    contenders = [evalsite, img2dataset]
-    times: dict[str, list[float]] = {contender.__name__: [] for contender in contenders}
+    contenders: dict[str, Callable[[list[str], Path], AbstractContextManager[Command]]] = {
+        "Evalsite": evalsite,
+        "img2dataset": img2dataset,
+        "img2dataset, our thumbnails": partial(img2dataset, **LIKE_OURS),
+    }
+    times: dict[str, list[float]] = {name: [] for name in contenders}
     with serving(photos, hosts=race.hosts, latency=race.latency) as urls:
         # Not counted: whichever ran least recently would pay for reading its libraries from disk.
-        for contender in contenders:
+        for contender in (evalsite, img2dataset):
             with contender(urls[:WARM_UP_PICTURES], CACHE) as command:
                 seconds(command)
         for _ in range(repeats):
-            for contender in contenders:
+            for name, contender in contenders.items():
                 with contender(urls, CACHE) as command:
-                    times[contender.__name__].append(seconds(command))
+                    times[name].append(seconds(command))
     for name, values in times.items():
-        print(f"  {name:<12} {_summary(values, 's')}")
-    print(
-        f"  Evalsite's speed is {median(times['img2dataset']) / median(times['evalsite']):.2f}x img2dataset's"
-    )
+        print(f"  {name:<28} {_summary(values, 's')}  {median(values) / median(times['Evalsite']):.2f}x")
 
 
 def compare_memory(data: Path, repeats: int) -> None:

@@ -1,5 +1,6 @@
 """The two commands that are compared. Each is set up before it is measured, and checked afterwards."""
 
+import compileall
 import csv
 import math
 import os
@@ -26,16 +27,18 @@ PEER_OPTIONS = {
     "thread_count": 16,
     "output_format": "files",
     "image_size": THUMBNAIL_SIZE,
-    # The thumbnails that Evalsite makes. Its defaults, the short side and quality 95, would cost it more.
-    "resize_mode": "keep_ratio_largest",
-    "encode_quality": 85,
     "enable_wandb": False,
 }
+# The thumbnails that Evalsite makes. They cost img2dataset less than its default: padded squares at quality 95.
+LIKE_OURS = {"resize_mode": "keep_ratio_largest", "encode_quality": 85}
 PEER_OFFLINE = {"NO_ALBUMENTATIONS_UPDATE": "1", "WANDB_MODE": "disabled", "WANDB_ERROR_REPORTING": "false"}
 
 
 @contextmanager
 def evalsite(urls: list[str], cache: Path) -> Iterator[Command]:
+    # As pip would have, and as img2dataset's libraries are.
+    for package in ("evalsite", "analytics", "judging", "engines"):
+        compileall.compile_dir(Path(__file__).parents[1] / package, quiet=1)
     with tempfile.TemporaryDirectory(dir=cache) as folder:
         home, results, documents = (f"{folder}/{name}" for name in ("home", "results.csv", "documents.csv"))
         environment = _environment() | {"EVALSITE_HOME": home, "EVALSITE_FETCH_ALLOW": "127.0.0.0/8"}
@@ -57,18 +60,22 @@ def evalsite(urls: list[str], cache: Path) -> Iterator[Command]:
 
 
 @contextmanager
-def img2dataset(urls: list[str], cache: Path) -> Iterator[Command]:
+def img2dataset(urls: list[str], cache: Path, **thumbnails: object) -> Iterator[Command]:
     program = installed_peer(cache)
     with tempfile.TemporaryDirectory(dir=cache) as folder:
         url_list, output = Path(folder, "urls.txt"), Path(folder, "output")
         url_list.write_text("\n".join(urls) + "\n")
         # A process takes a whole shard, and the default of 10,000 would leave the second one idle.
         shard = math.ceil(len(urls) / PEER_PROCESSES)
-        options = PEER_OPTIONS | {
-            "url_list": url_list,
-            "output_folder": output,
-            "number_sample_per_shard": shard,
-        }
+        options = (
+            PEER_OPTIONS
+            | thumbnails
+            | {
+                "url_list": url_list,
+                "output_folder": output,
+                "number_sample_per_shard": shard,
+            }
+        )
         arguments = [f"--{name}={value}" for name, value in options.items()]
         yield Command([str(program), *arguments], _environment() | PEER_OFFLINE)
         _expect(urls, "were fetched by img2dataset", sum(map(_is_thumbnail, output.glob("*/*.jpg"))))

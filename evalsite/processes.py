@@ -1,5 +1,6 @@
 """Sharing a command's work between the machine's cores."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -30,6 +31,7 @@ def run_in_processes(work: Callable[[], None], *, processes: int, while_waiting:
             pass
 
     connections.close_all()  # a forked child must open its own
+    gc.freeze()  # or each child's collector would walk, and so copy, all that is loaded
     context = multiprocessing.get_context("fork")
     errors, report = context.Pipe(duplex=False)
 

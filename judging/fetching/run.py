@@ -3,6 +3,7 @@
 import math
 import time
 from collections import Counter, deque
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
 
 from django.conf import settings
 
@@ -18,35 +19,42 @@ from judging.pictures import archive, own_group
 
 CLAIM = 100
 HELD = 2000  # documents that one process holds at most
-HELD_PER_HOST = 40  # past this a host's documents are passed over, so that a slow one blocks nobody
-COMMIT_EVERY = 300  # documents
-COMMIT_WITHIN = 0.7  # seconds
+HELD_PER_HOST = 30  # past this a host's documents are passed over, so that a slow one blocks nobody
+COMMIT_EVERY = 0.7  # seconds
 
 
 class Fetcher:
-    def __init__(self, study_id: int | None, downloads: Downloads) -> None:
+    def __init__(self, study_id: int | None, downloads: Downloads, flusher: Executor) -> None:
         self.study_id = study_id
         self.downloads = downloads
+        self.flusher = flusher
         self.archive = archive()
         self.held: set[int] = set()  # leased to us, and not yet committed
         self.under_way: Counter[str] = Counter()  # by host
         self.local: deque[Job] = deque()  # need no download
         self.finished: list[Job] = []
+        self.syncing: list[Job] = []
+        self.synced: Future[None] | None = None
         self.committed_at = self.renewed_at = time.monotonic()
         self.claim_at = self.search_at = 0.0
         self.searched_without: set[str] = set()
 
     def run(self) -> None:
         while True:
-            idle = len(self.held) == len(self.finished)
-            if idle:
+            idle = len(self.held) == len(self.finished) + len(self.syncing)
+            while idle and self.held:
                 self.commit()
+                if self.finished:
+                    self.start_sync()
             if (idle or time.monotonic() >= self.claim_at) and not self.claim(alone=idle) and idle:
                 return
             self.work()
             now = time.monotonic()
-            if len(self.finished) >= COMMIT_EVERY or now - self.committed_at > COMMIT_WITHIN:
-                self.commit()
+            if self.synced:
+                if self.synced.done():
+                    self.commit()
+            elif self.finished and now - self.committed_at > COMMIT_EVERY:
+                self.start_sync()
             if now - self.renewed_at > pending.LEASE.total_seconds() / 4:
                 pending.hold(self.held)
                 self.renewed_at = now
@@ -113,23 +121,28 @@ class Fetcher:
         if job.source != Source.THUMBNAIL:
             job.reason = ""
 
+    def start_sync(self) -> None:
+        """The disk flushes on a thread of its own, while the next pictures are decoded."""
+        self.syncing, self.finished = self.finished, []
+        self.synced, self.committed_at = self.flusher.submit(self.archive.sync), time.monotonic()
+
     def commit(self) -> None:
-        if self.finished:
-            self.archive.sync()
-            pending.record(self.finished)
-            self.held.difference_update(job.id for job in self.finished)
-            self.finished = []
-            # Between downloads, so that the first queries can be judged while the later ones arrive.
-            compare_next([Stage.QUERY], self.study_id)
-        self.committed_at = time.monotonic()
+        if self.synced is None:
+            return
+        self.synced.result()
+        pending.record(self.syncing)
+        self.held.difference_update(job.id for job in self.syncing)
+        self.syncing, self.synced = [], None
+        # Between downloads, so that the first queries can be judged while the later ones arrive.
+        compare_next([Stage.QUERY], self.study_id)
 
 
 def work_on_due(study_id: int | None = None) -> bool:
     """False if nothing was due. What others hold, or what waits for a retry, is left."""
     if not pending.due(study_id).exists():
         return compare_next(GROUPING, study_id)
-    with Downloads(settings.FETCH_ALLOW) as downloads:
-        fetcher = Fetcher(study_id, downloads)
+    with Downloads(settings.FETCH_ALLOW) as downloads, ThreadPoolExecutor(1) as flusher:
+        fetcher = Fetcher(study_id, downloads, flusher)
         try:
             fetcher.run()
         except (KeyboardInterrupt, SystemExit, OSError):
