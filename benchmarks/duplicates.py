@@ -4,6 +4,7 @@ EVALSITE_TEST_DATA=... python -m benchmarks.duplicates [--tuning] [--seed N]
 """
 
 import argparse
+import io
 import os
 import time
 from collections import Counter, defaultdict
@@ -11,7 +12,9 @@ from collections.abc import Iterable
 from itertools import combinations
 from pathlib import Path
 
+import imagehash
 import numpy as np
+from PIL import Image
 from rich.console import Console
 from rich.table import Table
 from scipy.sparse import coo_array
@@ -48,7 +51,7 @@ def measure(pool: Pool) -> Counter[str]:
     copies = [(original, copy) for original, *others in pool.families for copy in others]
     different = [(a, b) for a, b in combinations(pictures, 2) if family[a] != family[b]]
     counts.update(pictures=len(pictures), copies=len(copies), different=len(different))
-    for name, group in (("ours", ours), ("phash", _by_plain_phash(pictures))):
+    for name, group in (("ours", ours), ("phash", _by_plain_phash(pool, pictures))):
         counts[f"found by {name}"] = sum(group[a] == group[b] for a, b in copies)
         counts[f"joined by {name}"] = sum(group[a] == group[b] for a, b in different)
     unsure = [pair for pair, verdict in verdicts.items() if verdict is Verdict.UNSURE]
@@ -56,8 +59,9 @@ def measure(pool: Pool) -> Counter[str]:
     return counts
 
 
-def _by_plain_phash(pictures: list[Picture]) -> dict[Picture, int]:
-    hashes = np.array([picture.phash for picture in pictures]).view(np.uint64)
+def _by_plain_phash(pool: Pool, pictures: list[Picture]) -> dict[Picture, int]:
+    shown = (Image.open(io.BytesIO(pool.thumbnails[picture.sha256])) for picture in pictures)
+    hashes = np.array([int(str(imagehash.phash(image)), 16) for image in shown], np.uint64)
     near = np.bitwise_count(hashes[:, None] ^ hashes) <= PLAIN_PHASH_BITS
     return dict(zip(pictures, connected_components(coo_array(near))[1], strict=True))
 

@@ -29,7 +29,7 @@ class Pool:
     def add(self, data: bytes) -> Picture:
         seen, sha256 = preview(data), hashlib.sha256(data).hexdigest()
         self.thumbnails[sha256], self.files[sha256] = seen.thumbnail, data
-        return Picture(sha256, seen.width, seen.height, seen.phash, seen.fingerprint)
+        return Picture(sha256, seen.width, seen.height, seen.dhash, seen.fingerprint)
 
     def comparer(self) -> Comparer:
         return Comparer(self.thumbnails.__getitem__, self.files.__getitem__)

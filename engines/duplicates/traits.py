@@ -31,7 +31,7 @@ class Traits:
 
     def __init__(self, pictures: Sequence[Picture]) -> None:
         records = np.frombuffer(b"".join(picture.fingerprint for picture in pictures), LAYOUT)
-        self.hashes = np.array([picture.phash for picture in pictures], np.int64).view(np.uint64)
+        self.hashes = np.array([picture.dhash for picture in pictures], np.int64).view(np.uint64)
         self.firm_bits = records["firm_bits"].astype(np.uint64)
         self.grey, self.colour = records["grey"], records["colour"]
         widths = np.array([picture.width for picture in pictures], float)

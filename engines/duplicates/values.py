@@ -10,7 +10,7 @@ class Picture:
     sha256: str
     width: int
     height: int
-    phash: int
+    dhash: int
     fingerprint: bytes
 
 

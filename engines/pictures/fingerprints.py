@@ -9,38 +9,34 @@ from engines.pictures.decoding import Decoded
 GREY_CELLS, COLOUR_CELLS = 10, 3
 LAYOUT = np.dtype(
     [
-        ("firm_bits", ">u8"),  # the bits of the pHash that saving the picture again is unlikely to flip
+        ("firm_bits", ">u8"),  # the bits of the hash that saving the picture again is unlikely to flip
         ("grey", "u1", GREY_CELLS**2),
         ("colour", "u1", 2 * COLOUR_CELLS**2),  # Cb and Cr
         ("has_profile", "?"),
     ]
 )
-
-HASH_SIDE = 32
-COSINES = np.cos(np.outer(np.arange(8), np.arange(HASH_SIDE) + 0.5) * np.pi / HASH_SIDE) * 2 / HASH_SIDE
-NOISE_AMPLITUDE = 0.5  # of one cosine, in grey levels
+NOISE = 2  # grey levels
 
 
 def hash_and_fingerprint(decoded: Decoded) -> tuple[int, bytes]:
-    """The pHash as a signed integer, and the bytes of one LAYOUT record."""
+    """The dHash as a signed integer, and the bytes of one LAYOUT record.
+
+    dHash proposes copies as well as pHash does, whose cosine transform makes every process load SciPy.
+    """
     image = decoded.image
-    # ImageHash shrinks to 32 × 32 with a slow filter. Block averages get most of the way there.
+    # ImageHash would shrink the whole picture with a slow filter. Block averages get most of the way there.
     across, down = max(1, image.width // 64), max(1, image.height // 64)
     blocks = image.reduce((across, down))
     box = (0, 0, image.width / across, image.height / down)  # without the last block's padding
-    grey = blocks.convert("L").resize((HASH_SIDE, HASH_SIDE), Image.Resampling.LANCZOS, box)
+    grey = blocks.convert("L")
+    cells = grey.resize((9, 8), Image.Resampling.LANCZOS, box)
+    # A bit tells if a cell is brighter than the one on its left. Where the picture is flat, that is chance.
+    steps = np.diff(np.asarray(cells, dtype=np.int16))
     colour = blocks.resize((COLOUR_CELLS, COLOUR_CELLS), Image.Resampling.BILINEAR, box).convert("YCbCr")
     fingerprint = (
-        _firm_bits(grey)
-        + grey.resize((GREY_CELLS, GREY_CELLS), Image.Resampling.HAMMING).tobytes()
+        np.packbits(np.abs(steps) > NOISE).tobytes()
+        + grey.resize((GREY_CELLS, GREY_CELLS), Image.Resampling.HAMMING, box).tobytes()
         + np.asarray(colour)[..., 1:].tobytes()
         + bytes([decoded.has_profile])
     )
-    return int.from_bytes(np.packbits(imagehash.phash(grey).hash).tobytes(), signed=True), fingerprint
-
-
-def _firm_bits(grey: Image.Image) -> bytes:
-    """A bit tells if a cosine is above the median. In flat or symmetric pictures most are right at it."""
-    amplitudes = (COSINES @ np.asarray(grey) @ COSINES.T).ravel()
-    median = np.sort(amplitudes)[31:33].sum() / 2
-    return np.packbits(np.abs(amplitudes - median) > NOISE_AMPLITUDE).tobytes()
+    return int.from_bytes(np.packbits(imagehash.dhash(cells).hash).tobytes(), signed=True), fingerprint

@@ -15,7 +15,7 @@ class Preview:
     height: int
     format: str  # JPEG, PNG, WEBP, GIF, AVIF, HEIF, BMP, TIFF, ICO or SVG
     thumbnail: bytes  # a JPEG
-    phash: int  # signed, to fit a database's 64-bit integer
+    dhash: int  # signed, to fit a database's 64-bit integer
     fingerprint: bytes  # of fixed length, for `engines.duplicates`
 
 
@@ -23,8 +23,8 @@ def preview(data: bytes) -> Preview:
     decoded = decode(data, THUMBNAIL_SIZE)
     # A tiny picture is shown enlarged, where the usual losses would be plain to see.
     thumbnail = _jpeg(decoded.image, fine=max(decoded.image.size) <= THUMBNAIL_SIZE // 2)
-    phash, fingerprint = hash_and_fingerprint(decoded)
-    return Preview(decoded.width, decoded.height, decoded.format, thumbnail, phash, fingerprint)
+    dhash, fingerprint = hash_and_fingerprint(decoded)
+    return Preview(decoded.width, decoded.height, decoded.format, thumbnail, dhash, fingerprint)
 
 
 def render(data: bytes, size: int) -> bytes:

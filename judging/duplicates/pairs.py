@@ -11,15 +11,15 @@ from judging.models import Document, Pair
 from judging.pictures import archive
 
 Key = tuple[str, str]
-PICTURE_FIELDS = ("sha256", "width", "height", "phash", "fingerprint")
+PICTURE_FIELDS = ("sha256", "width", "height", "dhash", "fingerprint")
 
 
 def key_of(one: str, other: str) -> Key:
     return (one, other) if one < other else (other, one)
 
 
-def picture_of(sha256: str, width: int, height: int, phash: int, fingerprint: bytes) -> Picture:
-    return Picture(sha256, width, height, phash, bytes(fingerprint))
+def picture_of(sha256: str, width: int, height: int, dhash: int, fingerprint: bytes) -> Picture:
+    return Picture(sha256, width, height, dhash, bytes(fingerprint))
 
 
 def archived(study_id: int) -> QuerySet[Document]:

@@ -74,7 +74,7 @@ def _group_queries(turn: Turn) -> None:
 def _group_across_queries(turn: Turn) -> None:
     """In slices of neighbouring hashes, so that memory does not grow with the study."""
     documents, book, seeds = archived(turn.study_id), PairBook(turn.study_id, turn.keep_alive), set()
-    hashes = np.fromiter(documents.values_list("phash", "id").iterator(SLICE), dtype=(np.int64, 2))
+    hashes = np.fromiter(documents.values_list("dhash", "id").iterator(SLICE), dtype=(np.int64, 2))
     ids = hashes[np.argsort(hashes[:, 0], kind="stable"), 1]
     for start in range(0, len(ids), SLICE):
         rows = Document.with_unready.filter(id__in=ids[start : start + SLICE].tolist())

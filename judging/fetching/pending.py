@@ -63,7 +63,7 @@ class Job:
     status: str = Status.PENDING.value
     width: int | None = None
     height: int | None = None
-    phash: int | None = None
+    dhash: int | None = None
     fingerprint: bytes | None = None
     group: int | None = None
     wait: float = 0
@@ -143,7 +143,7 @@ def release(document_ids: Collection[int]) -> None:
 def record(jobs: Sequence[Job]) -> None:
     """Commit what became of these jobs. Their files must be durable already."""
     columns = ["status", "reason", "source", "host", "thumbnail_url", "attempts", "sha256"]
-    columns += ["width", "height", "phash", "fingerprint", "group"]
+    columns += ["width", "height", "dhash", "fingerprint", "group"]
     values, now = attrgetter("id", *columns), timezone.now()
     rows = [
         (*values(job), 0, bulk.db_time(now + timedelta(seconds=job.wait)) if job.wait else None)

@@ -117,7 +117,7 @@ class Fetcher:
         self.archive.add_thumbnail(job.sha256, picture.thumbnail)
         job.status, job.group = Status.OK.value, own_group(job.sha256)
         job.width, job.height = picture.width, picture.height
-        job.phash, job.fingerprint = picture.phash, picture.fingerprint
+        job.dhash, job.fingerprint = picture.dhash, picture.fingerprint
         if job.source != Source.THUMBNAIL:
             job.reason = ""
 

@@ -125,7 +125,7 @@ class Migration(migrations.Migration):
                 ("sha256", models.CharField(db_default="", max_length=64)),
                 ("width", models.PositiveIntegerField(blank=True, null=True)),
                 ("height", models.PositiveIntegerField(blank=True, null=True)),
-                ("phash", models.BigIntegerField(blank=True, null=True)),
+                ("dhash", models.BigIntegerField(blank=True, null=True)),
                 ("fingerprint", models.BinaryField(blank=True, null=True)),
                 ("group", models.BigIntegerField(blank=True, null=True)),
                 (

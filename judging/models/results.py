@@ -62,7 +62,7 @@ class Document(Imported):
     sha256 = models.CharField(max_length=64, db_default="")
     width = models.PositiveIntegerField(null=True, blank=True)
     height = models.PositiveIntegerField(null=True, blank=True)
-    phash = models.BigIntegerField(null=True, blank=True)
+    dhash = models.BigIntegerField(null=True, blank=True)
     fingerprint = models.BinaryField(null=True, blank=True)
     group = models.BigIntegerField(null=True, blank=True)  # equal for duplicates
 

@@ -77,7 +77,7 @@ def pool(request: HttpRequest, slug: str) -> HttpResponse:
     )
     listed = archived(member.study_id).filter(results__capture__query=query.id if query else 0)
     page = page_of(
-        request, list(dict.fromkeys(listed.order_by("phash").values_list("group", flat=True))), 300
+        request, list(dict.fromkeys(listed.order_by("dhash").values_list("group", flat=True))), 300
     )
     members = review.members_of(member.study, page)
     return _page(request, member, "pool", page=page, groups=members, query=query, queries=queries)

@@ -47,7 +47,7 @@ def test_a_crop_is_not_worth_comparing():
 
 def test_pairs_across_a_study_are_bounded_and_ignore_the_order(pictures):
     one = pictures[0]
-    copies = [Picture(f"{n:064}", one.width, one.height, one.phash, one.fingerprint) for n in range(500)]
+    copies = [Picture(f"{n:064}", one.width, one.height, one.dhash, one.fingerprint) for n in range(500)]
     shuffled = Random(0).sample(copies, len(copies))
     pairs = candidates_across(copies)
     assert len(copies) <= len(pairs) <= 25 * len(copies)

@@ -42,8 +42,8 @@ def test_render_shrinks_only_what_is_too_large():
 def test_the_hash_is_imagehashs_as_a_signed_integer(size, slack):
     for seed in range(4):
         data = encoded(clouds(size, seed), "JPEG")
-        ours = preview(data).phash.to_bytes(8, signed=True).hex()
-        assert imagehash.hex_to_hash(ours) - imagehash.phash(opened(data)) <= slack
+        ours = preview(data).dhash.to_bytes(8, signed=True).hex()
+        assert imagehash.hex_to_hash(ours) - imagehash.dhash(opened(data)) <= slack
 
 
 def test_threads_get_the_same_results():
