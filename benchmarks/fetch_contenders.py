@@ -29,7 +29,7 @@ PEER_OPTIONS = {
     "image_size": THUMBNAIL_SIZE,
     "enable_wandb": False,
 }
-# The thumbnails that Evalsite makes. They cost img2dataset less than its default: padded squares at quality 95.
+# The thumbnails that Evalsite makes. They cost it less than its default, padded squares at quality 95.
 LIKE_OURS = {"resize_mode": "keep_ratio_largest", "encode_quality": 85}
 PEER_OFFLINE = {"NO_ALBUMENTATIONS_UPDATE": "1", "WANDB_MODE": "disabled", "WANDB_ERROR_REPORTING": "false"}
 

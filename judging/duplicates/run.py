@@ -18,7 +18,7 @@ from judging.pictures import archive
 from judging.versions import touch
 
 GROUPING = (Stage.QUERY, Stage.STUDY)
-SLICE = 10_000
+SLICE = 5000
 GIVE_UP_AFTER = 5  # takes
 
 logger = logging.getLogger(__name__)
