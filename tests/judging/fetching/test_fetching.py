@@ -1,4 +1,5 @@
 import base64
+import csv
 import io
 import threading
 import time
@@ -14,6 +15,7 @@ from judging.models import Document, Judgement
 from judging.pictures import archive
 from tests.cast import Cast, picture
 from tests.picture_host import PictureHost
+from tests.real_data import real_data
 
 pytestmark = pytest.mark.django_db
 
@@ -296,3 +298,17 @@ def test_a_host_that_only_ever_says_wait_is_given_up_on(host, monkeypatch):
     host.files = dict.fromkeys(map(str, range(100)), lambda request: (429, b"", {"Retry-After": 1}))
     assert {each.status for each in documents(fetched(host, list(host.files))).values()} == {"failed"}
     assert sum(host.requests.values()) < 50
+
+
+def test_every_real_format_arrives_upright_and_opens_for_a_judge(host):
+    folder = real_data("formats")
+    manifest = list(csv.DictReader((folder / "manifest.csv").read_text().splitlines()))
+    host.files = {row["file"]: (folder / row["file"]).read_bytes() for row in manifest}
+    cast = fetched(host, host.files)
+    found = documents(cast)
+    assert {name: each.reason for name, each in found.items() if each.status != "ok"} == {}
+    landscapes = [each for name, each in found.items() if "Landscape" in name]
+    assert {(each.width, each.height) for each in landscapes} == {(1800, 1200)}
+    judge = cast.judge("first")
+    for item in judge.next()["items"]:
+        assert Image.open(io.BytesIO(judge.script.get(item["image"]).content)).format == "JPEG"
