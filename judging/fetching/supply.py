@@ -5,15 +5,14 @@ from django.db import transaction
 from engines.pictures import preview
 from engines.refusal import Refusal
 from judging.fetching.pending import restart
-from judging.files.sources import MAX_PICTURE_BYTES, MB
+from judging.files.sources import MAX_PICTURE_BYTES, check_size
 from judging.log import log
 from judging.models import Document, Member
 from judging.pictures import archive
 
 
 def supply_picture(document: Document, data: bytes, *, by: Member) -> None:
-    if len(data) > MAX_PICTURE_BYTES:
-        raise Refusal(f"The file is larger than the limit of {MAX_PICTURE_BYTES // MB} MB.")
+    check_size("The file", len(data), MAX_PICTURE_BYTES)
     preview(data)  # to say at once if it is no picture
     files = archive()
     sha256 = files.add(data)

@@ -35,7 +35,7 @@ class Source:
     picture: Callable[[str], bytes] = _no_pictures
 
 
-def _check_size(name: str, size: int, limit: int) -> None:
+def check_size(name: str, size: int, limit: int) -> None:
     if size > limit:
         raise Refusal(f"{name} is larger than the limit of {limit // MB:,} MB.")
 
@@ -48,7 +48,7 @@ def from_path(path: Path) -> list[Source]:
             file = path.parent / spelling
             with suppress(OSError):
                 if file.is_file():
-                    _check_size(relative, file.stat().st_size, MAX_PICTURE_BYTES)
+                    check_size(relative, file.stat().st_size, MAX_PICTURE_BYTES)
                     return file.read_bytes()
         raise NoSuchPicture("There is no readable file at that path")
 
@@ -57,7 +57,7 @@ def from_path(path: Path) -> list[Source]:
         if file.peek(4).startswith(ZIP_SIGNATURE):
             return _from_zip(str(path), file)  # stays open for its pictures
         with file:
-            _check_size(str(path), path.stat().st_size, MAX_TABLE_BYTES)
+            check_size(str(path), path.stat().st_size, MAX_TABLE_BYTES)
             return [Source(str(path), file.read(), picture)]
     except OSError as error:
         raise Refusal(f"{path} cannot be read: {error.strerror}.") from None
@@ -68,7 +68,7 @@ def from_upload(name: str, file: IO[bytes], size: int) -> list[Source]:
     file.seek(0)
     if is_zip:
         return _from_zip(name, file)
-    _check_size(name, size, MAX_TABLE_BYTES)
+    check_size(name, size, MAX_TABLE_BYTES)
     return [Source(name, file.read())]
 
 
@@ -92,14 +92,14 @@ def _from_zip(name: str, file: IO[bytes]) -> list[Source]:
         raise Refusal(f"{name} is a damaged zip file.") from None
     if len(archive.filelist) > MAX_ZIP_ENTRIES:
         raise Refusal(f"{name} holds more than the limit of {MAX_ZIP_ENTRIES:,} files.")
-    _check_size(f"{name}, unpacked,", sum(entry.file_size for entry in archive.filelist), MAX_ZIP_BYTES)
+    check_size(f"{name}, unpacked,", sum(entry.file_size for entry in archive.filelist), MAX_ZIP_BYTES)
     entries = {_entry_path(entry): entry for entry in archive.filelist if not entry.is_dir()}
     if "[Content_Types].xml" in entries or "mimetype" in entries:
         raise Refusal(f"{name} is an office document. Save the sheet as CSV and import that.")
 
     def read(path: str, limit: int) -> bytes:
         entry = entries[path]
-        _check_size(f"{path} in {name}", entry.file_size, limit)
+        check_size(f"{path} in {name}", entry.file_size, limit)
         try:
             if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
                 raise NotImplementedError  # the others unpack without a bound on memory
@@ -124,5 +124,5 @@ def _from_zip(name: str, file: IO[bytes]) -> list[Source]:
     ]
     if not tables:
         raise Refusal(f"{name} holds no CSV file to say which picture is which result.")
-    _check_size(f"The text in {name}", sum(entries[path].file_size for path in tables), MAX_TABLE_BYTES)
+    check_size(f"The text in {name}", sum(entries[path].file_size for path in tables), MAX_TABLE_BYTES)
     return [Source(f"{path} in {name}", read(path, MAX_TABLE_BYTES), pictures_near(path)) for path in tables]
