@@ -11,10 +11,10 @@ from numpy.typing import NDArray
 
 from analytics.measures import Lists
 from analytics.models import PackedLabels
-from judging.models import Engine, Question
+from judging.models import Engine, Question, Study
 from judging.pool import Pool
 from judging.versions import cached
-from judging.workload import judgements_wanted
+from judging.workload import DEALING_SETTINGS, judgements_wanted, overlap_of
 
 NO_LABEL = -128
 # A result's flags.
@@ -37,31 +37,41 @@ class QueryLabels(NamedTuple):
     vote_item: NDArray[np.int32]  # per vote
     vote_judge: NDArray[np.int32]
     vote_grade: NDArray[np.int8]
+    item_ruling: NDArray[np.int8]  # per item: its adjudicated or gold grade, else NO_LABEL
+    item_gold: NDArray[np.bool_]
+    item_listings: NDArray[np.int32]  # how many documents it is in the qrels
 
 
-DTYPES = [np.dtype(name) for name in ("<i8", "<i4", "<i8", "<i4", "<i4", "i1", "i1", "<i4", "<i4", "i1")]
+DTYPES = [
+    np.dtype(name)
+    for name in ["<i8", "<i4", "<i8", "<i4", "<i4", "i1", "i1", "<i4", "<i4", "i1", "i1", "?", "<i4"]
+]
 LAYOUT = (1, QueryLabels._fields, DTYPES)  # raise the number when `pack` changes in meaning alone
 HEADER = struct.Struct(f"<{len(DTYPES)}I")
 
 
-def pack(pool: Pool, grades: tuple[int, ...], overlap: int) -> bytes:
+def pack(pool: Pool, grades: tuple[int, ...], study: Study) -> bytes:
     by_document: dict[int | None, tuple[int, int, int]] = {None: (-1, NO_LABEL, UNVIEWABLE)}
     votes: list[tuple[int, int, int]] = []
     documents_graded = dict.fromkeys(grades, 0)
     listings = pool.listings()
-    for number, item in enumerate(pool.items.values()):
+    items = []
+    for number, (group, item) in enumerate(pool.items.items()):
         grade = item.label.grade
+        listed = sum(listings[document] for document in item.documents)
+        items.append((grade if item.label.adjudicated else NO_LABEL, item.gold is not None, listed))
         arriving = ARRIVING if item.pending or pool.ungrouped else 0
         if grade is None:
             facts = (number, NO_LABEL, arriving or (UNVIEWABLE if item.shown is None else 0))
         else:
+            overlap = overlap_of(study, pool.query_id, group)
             short = len(item.votes) < overlap and judgements_wanted(item, overlap) > 0
             facts = (
                 number,
                 grade,
                 arriving | DISPUTED * item.label.disputed | EARLY * item.early | SHORT * short,
             )
-            documents_graded[grade] += sum(listings[document] for document in item.documents)
+            documents_graded[grade] += listed
         for document in item.documents:
             by_document[document] = facts
         votes += [(number, judge, vote) for judge, vote in item.votes.items()]
@@ -79,6 +89,7 @@ def pack(pool: Pool, grades: tuple[int, ...], overlap: int) -> bytes:
         list(documents_graded.values()),
         *np.array(results, dtype=np.int64).reshape(-1, 3).T,
         *np.array(votes, dtype=np.int64).reshape(-1, 3).T,
+        *np.array(items, dtype=np.int64).reshape(-1, 3).T,
     ]
     arrays = [np.asarray(column, dtype) for column, dtype in zip(columns, DTYPES, strict=True)]
     return HEADER.pack(*map(len, arrays)) + b"".join(array.tobytes() for array in arrays)
@@ -187,14 +198,14 @@ def load_labels(question: Question) -> StudyLabels:
             id_: version for id_, version in versions.items() if id_ not in known or known[id_][0] != version
         }
         if stale:
-            study.refresh_from_db(fields=["overlap"])  # no older than the versions
+            study.refresh_from_db(fields=DEALING_SETTINGS)  # no older than the versions
         changed = study.queries.filter(id__in=list(stale)) if len(stale) < 1000 else study.queries.all()
         facts = {row[0]: QueryFacts(*row) for row in changed.values_list(*QueryFacts._fields)}
         packed = cached(
             PackedLabels,
             question,
             stale,
-            lambda pool: pack(pool, question.scale.values, study.overlap),
+            lambda pool: pack(pool, question.scale.values, study),
             LAYOUT,
         )
         fresh = {id_: (version, facts[id_], unpack(packed[id_])) for id_, version in stale.items()}

@@ -1,7 +1,7 @@
 """A query's pool: its current lists, with duplicates folded into items and judgements into labels."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 
 from django.db.models import F
@@ -9,12 +9,24 @@ from django.db.models.functions import Coalesce
 
 from judging import bulk
 from judging.consensus import Label, label_of
-from judging.models import Capture, Comparison, Document, Grid, Judgement, Purpose, Question, Result
+from judging.models import (
+    RULINGS,
+    Capture,
+    Comparison,
+    Document,
+    Grid,
+    Judgement,
+    Member,
+    Purpose,
+    Question,
+    Result,
+)
 from judging.scales import CANNOT
 
 # A document without a picture is a group of its own. Groups of pictures are never negative.
 GROUP = Coalesce("document__group", -F("document"))
 UNJUDGED = Label(None)
+NOBODY: frozenset[int] = frozenset()  # shared, since few items have any
 
 
 @dataclass(slots=True)
@@ -23,15 +35,29 @@ class Item:
 
     documents: set[int] = field(default_factory=set)  # those listed for this query, and those judged for it
     listed: bool = False
+    rank: int = 0  # its best in any current list
     pending: bool = False
     shown: int | None = None  # the largest listed picture, which is what judges get
     shown_pixels: int = 0
     answers: dict[int, int] = field(default_factory=dict)  # each member's latest
     votes: dict[int, int] = field(default_factory=dict)  # the grades of the members who count
     declined: int = 0  # how many of those members could not judge it
-    adjudications: dict[int, int] = field(default_factory=dict)  # by document
+    adjudications: dict[int, int] = field(default_factory=dict)  # by document; gold grades too
+    gold_documents: frozenset[int] = NOBODY
+    informed: frozenset[int] = NOBODY  # the members who practised on it, and so were told its grade
+    rulers: frozenset[int] = NOBODY  # the members who adjudicated it, or made it gold
+    unable_to_rule: frozenset[int] = NOBODY  # those who were asked to, and said that they cannot
     early: bool = True  # all its answers are from grids that are still being judged
     label: Label = UNJUDGED
+
+    @property
+    def done_with(self) -> Collection[int]:
+        """The members who must not be asked about it again."""
+        return self.answers.keys() | self.informed if self.informed else self.answers.keys()
+
+    @property
+    def gold(self) -> int | None:
+        return self.label.grade if self.gold_documents and self.label.adjudicated else None
 
 
 @dataclass(slots=True)
@@ -84,14 +110,16 @@ def read_pool(question: Question, query_id: int) -> Pool:
 
 
 def read_pools(question: Question, query_ids: Iterable[int]) -> Iterator[Pool]:
-    counted = set(question.study.members.filter(counted=True).values_list("id", flat=True))
+    members = list(question.study.members.values_list("id", "counted", "kind"))
+    counted = {member_id for member_id, counts, _ in members if counts}
+    silenced = {member_id for member_id, counts, kind in members if not counts and kind != Member.Kind.PERSON}
     for ids in bulk.chunks(query_ids, 100):
         pools = {query_id: Pool(query_id) for query_id in ids}
         comparisons = Comparison.objects.filter(query__in=ids, stage=Comparison.Stage.QUERY)
         for query_id in comparisons.values_list("query", flat=True):
             pools[query_id].ungrouped = True
         _read_lists(pools)
-        _read_judgements(pools, question)
+        _read_judgements(pools, question, silenced)
         for pool in pools.values():
             for item in pool.items.values():
                 if item.answers or item.adjudications:
@@ -120,30 +148,40 @@ def _read_lists(pools: dict[int, Pool]) -> None:
         pool, ranked = current[capture_id]
         ranked.documents[rank - 1] = document_id
         item = pool.place(document_id, group)
-        item.listed = True
+        if not item.listed or rank < item.rank:
+            item.listed, item.rank = True, rank
         if status == ok and (pixels, document_id) > (item.shown_pixels, item.shown or 0):
             item.shown, item.shown_pixels = document_id, pixels
         elif status == pending:
             item.pending = True
 
 
-def _read_judgements(pools: dict[int, Pool], question: Question) -> None:
+def _read_judgements(pools: dict[int, Pool], question: Question, silenced: set[int]) -> None:
     judgements = (
         Judgement.objects.filter(question=question, query__in=list(pools), answer__isnull=False)
         .exclude(document__status=Document.Status.RETIRED)
         .order_by("judged_at", "id")
         .values_list("query", "document", GROUP, "member", "purpose", "answer", "grid")
     )
-    judging, adjudication = Purpose.JUDGING.value, Purpose.ADJUDICATION.value
+    judging, gold = Purpose.JUDGING.value, Purpose.GOLD.value
     unfinished = Grid.objects.filter(query__in=list(pools), finished_at=None).values_list("id", flat=True)
     open_grids = set(unfinished)
     for query_id, document_id, group, member_id, purpose, answer, grid_id in judgements:
         item = pools[query_id].place(document_id, group)
-        item.early = item.early and grid_id in open_grids
         if purpose == judging:
-            item.answers[member_id] = answer
-        elif purpose == adjudication and answer != CANNOT:
+            if member_id not in item.informed:
+                item.answers[member_id] = answer
+                item.early = item.early and grid_id in open_grids
+        elif purpose not in RULINGS:
+            item.informed |= {member_id}
+        elif answer == CANNOT:
+            item.unable_to_rule |= {member_id}
+        elif member_id not in silenced:
+            item.rulers |= {member_id}
             item.adjudications[document_id] = answer
+            item.early = False
+            if purpose == gold:
+                item.gold_documents |= {document_id}
 
 
 def _settle(item: Item, counted: set[int]) -> None:

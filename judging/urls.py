@@ -34,5 +34,6 @@ urlpatterns = [
     path("join/<str:secret>", signin.join, name="join"),
     path("owner/<str:token>", signin.owner_link, name="owner-link"),
     path("grids/<str:key>/<int:position>/<str:size>", grids.picture, name="grid-picture"),
+    path("", include("judging.invitations.urls")),
     path("studies/<slug:slug>/", include(study_urls)),
 ]

@@ -1,5 +1,6 @@
 """What is left to judge."""
 
+import hashlib
 import json
 from collections import Counter
 from collections.abc import Iterable
@@ -8,6 +9,16 @@ from dataclasses import dataclass, field
 from judging.models import Question, Study, Workload
 from judging.pool import Item, Pool
 from judging.versions import cached
+
+DEALING_SETTINGS = ["overlap", "overlap_percent", "top_first"]
+
+
+def overlap_of(study: Study, query_id: int, group: int) -> int:
+    """How many judges an item is to have. Whether it is in the sample depends on no rank and no grade."""
+    if study.overlap_percent >= 100:
+        return study.overlap
+    lot = int.from_bytes(hashlib.blake2b(b"%d %d" % (query_id, group), digest_size=8).digest()) % 100
+    return study.overlap if lot < study.overlap_percent else 1
 
 
 def judgements_wanted(item: Item, overlap: int) -> int:
@@ -35,6 +46,12 @@ class Work:
     wanted: int = 0  # how many judgements that is
     answered: dict[str, int] = field(default_factory=dict)  # by member id
     answered_open: dict[str, int] = field(default_factory=dict)
+    top: int = 0  # open, and within the ranks that are judged first
+    answered_top: dict[str, int] = field(default_factory=dict)
+    to_rule: int = 0  # disputed, with a picture
+    ruled: dict[str, int] = field(default_factory=dict)
+    unable_to_rule: dict[str, int] = field(default_factory=dict)
+    gold: int = 0
 
     @property
     def arriving(self) -> bool:
@@ -43,14 +60,24 @@ class Work:
     def left_for(self, member_id: int) -> int:
         return self.open - self.answered_open.get(str(member_id), 0)
 
+    def top_left_for(self, member_id: int) -> int:
+        return self.top - self.answered_top.get(str(member_id), 0)
+
+    def to_rule_for(self, member_id: int) -> int:
+        return self.to_rule - self.unable_to_rule.get(str(member_id), 0)
+
 
 def _count(pool: Pool, study: Study) -> Work:
     work = Work(lists=len(pool.lists), results=sum(len(ranked.documents) for ranked in pool.lists.values()))
     work.ungrouped = int(pool.ungrouped)
-    answered: Counter[str] = Counter()
-    answered_open: Counter[str] = Counter()
-    for item in pool.items.values():
-        answered.update(map(str, item.answers))
+    answered: list[int] = []
+    answered_open: list[int] = []
+    answered_top: list[int] = []
+    ruled: list[int] = []
+    unable_to_rule: list[int] = []
+    for group, item in pool.items.items():
+        answered += item.answers
+        ruled += item.rulers
         if not item.listed:
             continue
         work.items += 1
@@ -59,11 +86,21 @@ def _count(pool: Pool, study: Study) -> Work:
         work.labelled += item.label.grade is not None
         work.disputed += item.label.disputed
         work.unviewable += item.label.grade is None and item.shown is None and not item.pending
-        if wanted := judgements_wanted(item, study.overlap):
+        work.gold += item.gold is not None and item.shown is not None
+        if item.label.disputed and item.shown is not None:
+            work.to_rule += 1
+            unable_to_rule += item.unable_to_rule
+        if wanted := judgements_wanted(item, overlap_of(study, pool.query_id, group)):
             work.open += 1
             work.wanted += wanted
-            answered_open.update(map(str, item.answers))
-    work.answered, work.answered_open = dict(answered), dict(answered_open)
+            answered_open += item.done_with
+            if item.rank <= study.top_first:
+                work.top += 1
+                answered_top += item.done_with
+    work.answered, work.answered_open, work.answered_top, work.ruled, work.unable_to_rule = (
+        {str(member_id): number for member_id, number in Counter(members).items()}
+        for members in (answered, answered_open, answered_top, ruled, unable_to_rule)
+    )
     return work
 
 
@@ -72,7 +109,7 @@ def workloads(question: Question) -> dict[int, Work]:
     study = question.study
     versions = dict(study.queries.filter(excluded="").values_list("id", "version"))
     # Read after the versions, so that no count is stored under a newer version than its settings.
-    study.refresh_from_db(fields=["overlap"])
+    study.refresh_from_db(fields=DEALING_SETTINGS)
 
     def build(pool: Pool) -> bytes:
         work = _count(pool, study)

@@ -9,7 +9,7 @@ from judging.files.drafts import reused_paths
 from judging.files.tables import csv_lines
 from judging.files.trec import qrels_lines, run_lines
 from judging.grids.save import shown_answer
-from judging.models import Document, Engine, Judgement, Purpose, Query, Question, Result
+from judging.models import RULINGS, Document, Engine, Judgement, Query, Question, Result
 from judging.pool import document_names, read_pools
 from judging.queries import facet_names
 from judging.scales import CANNOT
@@ -90,7 +90,7 @@ def _judgements(question: Question, engines: list[Engine]) -> Iterator[str]:
             judgements = Judgement.objects.filter(
                 question=question, query__in=query_ids, answer__isnull=False
             )
-            judgements = judgements.exclude(purpose=Purpose.ADJUDICATION, answer=CANNOT)  # not a ruling
+            judgements = judgements.exclude(purpose__in=RULINGS, answer=CANNOT)  # not a ruling
             latest: dict[tuple[Any, ...], tuple[Any, ...]] = {}
             for row in judgements.order_by("query", "judged_at", "id").values_list(
                 "query", "document__name", "member", "purpose", "answer", "unblinded"

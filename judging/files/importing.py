@@ -15,7 +15,7 @@ from judging.files.read_results import read_results
 from judging.files.sources import Source
 from judging.files.tables import Table, read_table
 from judging.files.write import write_plan
-from judging.models import Capture, Judgement, Member, Purpose, Question
+from judging.models import RULINGS, Capture, Judgement, Member, Question
 from judging.scales import CANNOT
 from judging.text import count
 
@@ -166,7 +166,7 @@ def _drop_known_answers(plan: Plan) -> None:
     replaced = plan.replaced_answers
     for ids in bulk.chunks(queries, 100):
         known = Judgement.objects.filter(question=plan.question, query__in=ids, answer__isnull=False)
-        known = known.exclude(purpose=Purpose.ADJUDICATION, answer=CANNOT)  # it does not undo a ruling
+        known = known.exclude(purpose__in=RULINGS, answer=CANNOT)  # it does not undo a ruling
         rows = known.order_by("judged_at", "id").values_list(
             "query", "document", "member", "purpose", "answer"
         )

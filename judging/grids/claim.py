@@ -12,7 +12,7 @@ from django.utils import timezone
 
 from judging.models import Grid, Member, Purpose, Query, Question
 from judging.pool import Item, read_pool
-from judging.workload import judgements_wanted, workloads
+from judging.workload import judgements_wanted, overlap_of, workloads
 
 # How long a grid stays a judge's own after their last save.
 LEASE = timedelta(minutes=30)
@@ -77,7 +77,9 @@ def _free_items(member: Member, question: Question, query_id: int) -> tuple[list
         held_by = holders.get(group, ())
         if member.id in item.answers:
             answered |= item.documents
-        elif member.id not in held_by and judgements_wanted(item, question.study.overlap) > len(held_by):
+        elif member.id not in held_by and judgements_wanted(
+            item, overlap_of(question.study, query_id, group)
+        ) > len(held_by):
             free.append(item)
     return free, answered
 

@@ -1,12 +1,13 @@
 from judging.models.duplicates import Comparison, Pair, Ruling
 from judging.models.imports import Batch, Imported
-from judging.models.judgements import Event, Grid, Judgement, Purpose, RankingView
-from judging.models.people import Credential, Member
-from judging.models.queries import PerQueryCache, Query, Workload
+from judging.models.judgements import RULINGS, Event, Grid, Judgement, Purpose, RankingView, Remark
+from judging.models.people import Credential, Invitation, Member
+from judging.models.queries import PerQueryCache, Query, Reference, Workload
 from judging.models.results import Capture, Document, Engine, Result
 from judging.models.studies import Question, Study
 
 __all__ = [
+    "RULINGS",
     "Batch",
     "Capture",
     "Comparison",
@@ -16,6 +17,7 @@ __all__ = [
     "Event",
     "Grid",
     "Imported",
+    "Invitation",
     "Judgement",
     "Member",
     "Pair",
@@ -24,6 +26,8 @@ __all__ = [
     "Query",
     "Question",
     "RankingView",
+    "Reference",
+    "Remark",
     "Result",
     "Ruling",
     "Study",

@@ -12,7 +12,13 @@ from judging.models.studies import Question, Study
 
 class Purpose(models.TextChoices):
     JUDGING = "judging"
+    PRACTICE = "practice"
     ADJUDICATION = "adjudication"
+    GOLD = "gold"
+
+
+# A researcher's grade with one of these purposes outranks the judges'.
+RULINGS = (Purpose.ADJUDICATION.value, Purpose.GOLD.value)
 
 
 def new_grid_key() -> str:
@@ -28,7 +34,10 @@ class Grid(models.Model):
     query = models.ForeignKey(Query, models.RESTRICT, related_name="grids")
     purpose = models.CharField(max_length=16, choices=Purpose, default=Purpose.JUDGING)
     documents = models.JSONField()  # ids, in the order shown
+    checks = models.JSONField(default=list)  # those of them that are hidden gold
     revision = models.BigIntegerField(default=0)
+    seconds = models.FloatField(null=True, blank=True)  # on screen and in use, as the page measured it
+    scored_at = models.DateTimeField(null=True, blank=True)  # of a practice grid, which is frozen from then
     created_at = models.DateTimeField(default=timezone.now)
     leased_until = models.DateTimeField()
     finished_at = models.DateTimeField(null=True, blank=True)
@@ -59,6 +68,22 @@ class Judgement(Imported):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["grid", "document"], name="one_judgement_per_tile")]
+
+
+class Remark(models.Model):
+    """What a judge says of a tile besides its grade."""
+
+    grid = models.ForeignKey(Grid, models.RESTRICT, related_name="remarks", db_index=False)
+    document = models.ForeignKey(Document, models.RESTRICT, related_name="remarks")
+    reasons = models.JSONField(default=list)
+    note = models.TextField(blank=True)
+    flagged = models.BooleanField(default=False)  # as disturbing: it is blurred for everyone
+    revision = models.BigIntegerField()
+    made_at = models.DateTimeField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["grid", "document"], name="one_remark_per_tile")]
+        indexes = [models.Index(fields=["document"], condition=models.Q(flagged=True), name="flagged_tiles")]
 
 
 class RankingView(models.Model):

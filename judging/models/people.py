@@ -5,6 +5,31 @@ from judging.models.imports import Imported
 from judging.models.studies import Study
 
 
+class Invitation(models.Model):
+    """One link that admits many judges."""
+
+    class Kind(models.TextChoices):
+        OPEN = "open"  # each gives a name
+        CROWD = "crowd"  # each comes with a participant id
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="invitations")
+    kind = models.CharField(max_length=8, choices=Kind)
+    name = models.CharField(max_length=100)
+    digest = models.CharField(max_length=64, unique=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+    expires_at = models.DateTimeField()
+    revoked = models.BooleanField(default=False)
+    places = models.PositiveIntegerField(null=True, blank=True)  # how many judges it admits
+    consent = models.TextField(blank=True)
+    quota = models.PositiveIntegerField(null=True, blank=True)  # items per judge
+    completion_code = models.CharField(max_length=100, blank=True)
+    screen_out_code = models.CharField(max_length=100, blank=True)  # for those who fail the practice round
+    completion_url = models.CharField(max_length=500, blank=True)  # `{code}` stands for either code
+
+    class Meta:
+        ordering = ["id"]
+
+
 class Member(Imported):
     """Someone, or something, in one study. Removing a member keeps the row, and so the judgements."""
 
@@ -25,12 +50,22 @@ class Member(Imported):
     kind = models.CharField(max_length=16, choices=Kind, default=Kind.PERSON)
     counted = models.BooleanField(default=True)  # whether their judgements enter labels and agreement
     removed = models.BooleanField(default=False)
+    qualified = models.BooleanField(null=True, blank=True)  # null until their practice round is over
+    invitation = models.ForeignKey(Invitation, models.RESTRICT, null=True, blank=True, related_name="members")
+    participant = models.CharField(max_length=100, blank=True, default="")  # their id on a crowd platform
+    consented_at = models.DateTimeField(null=True, blank=True)
+    completed_at = models.DateTimeField(null=True, blank=True)  # when they had done their share
 
     class Meta:
         ordering = ["id"]
         constraints = [
             models.UniqueConstraint(fields=["study", "name"], name="unique_member_name"),
             models.UniqueConstraint(fields=["study", "user"], name="one_membership_per_account"),
+            models.UniqueConstraint(
+                fields=["study", "participant"],
+                condition=~models.Q(participant=""),
+                name="one_per_participant",
+            ),
         ]
 
     @property

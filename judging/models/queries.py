@@ -11,6 +11,7 @@ class Query(Imported):
     description = models.TextField(blank=True)
     hits = models.PositiveBigIntegerField(null=True, blank=True)
     excluded = models.TextField(blank=True)  # the reason
+    practice = models.BooleanField(default=False)  # its gold items are the practice round, not hidden checks
     facets = models.JSONField(default=dict, blank=True)
     # Raised by every write that could change a figure of this query. Its row is also the query's lock.
     version = models.BigIntegerField(default=1)
@@ -22,6 +23,17 @@ class Query(Imported):
                 fields=["study", "key"], condition=~models.Q(key=""), name="unique_query_id"
             )
         ]
+
+
+class Reference(models.Model):
+    """A picture that shows judges what the query means. Its bytes and thumbnail are in the archive."""
+
+    query = models.ForeignKey(Query, models.CASCADE, related_name="references", db_index=False)
+    sha256 = models.CharField(max_length=64)
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [models.UniqueConstraint(fields=["query", "sha256"], name="one_reference_per_picture")]
 
 
 class PerQueryCache(models.Model):

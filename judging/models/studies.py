@@ -5,6 +5,10 @@ from django.db import models
 from judging.scales import Scale
 
 
+def usual_reasons() -> list[str]:
+    return ["Something else", "Related, but not it", "A product or advert", "Only text", "Poor quality"]
+
+
 class Study(models.Model):
     class Kind(models.TextChoices):
         IMAGES = "images"
@@ -16,6 +20,12 @@ class Study(models.Model):
     guidelines = models.TextField(blank=True)
     note = models.TextField(blank=True)  # shown beside every figure: a credit, or a caveat
     overlap = models.PositiveSmallIntegerField(default=1)
+    overlap_percent = models.PositiveSmallIntegerField(default=100)  # of the items; the rest get one judge
+    top_first = models.PositiveSmallIntegerField(default=0)  # this many ranks are judged before the rest
+    look_alike = models.BooleanField(default=False)  # the order within a grid
+    reasons = models.JSONField(default=usual_reasons, blank=True)  # tags that judges can give a picture
+    gold_per_grid = models.PositiveSmallIntegerField(default=5)
+    pass_percent = models.PositiveSmallIntegerField(default=0)  # of the practice round
     grid_size = models.PositiveSmallIntegerField(default=100)
     finished = models.BooleanField(default=False)
     # For studies rebuilt from published counts, where any other figure would be invented.

@@ -1,0 +1,1 @@
+"""Links that admit many judges: open ones, and those for crowd platforms."""
