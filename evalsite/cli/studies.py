@@ -78,23 +78,6 @@ def fetch(study: str, retry: bool) -> None:
 
 @click.command()
 @study_argument
-@click.argument("name")
-@click.option("--role", type=click.Choice(["judge", "researcher"]), help="[default: judge]")
-@click.option("--token", is_flag=True, help="Print an API token instead of a link.")
-def invite(study: str, name: str, role: str | None, token: bool) -> None:
-    """Print a sign-in link for a judge or a researcher."""
-    found = open_question(study).study
-    from evalsite.address import link_to
-    from judging.members import admit, issue_credential
-    from judging.models import Credential
-
-    member = admit(found, name=name, role=role, by=None)
-    secret = issue_credential(member, Credential.Kind.TOKEN if token else Credential.Kind.LINK, by=None)
-    click.echo(secret if token else link_to("join", secret))
-
-
-@click.command()
-@study_argument
 @click.argument(
     "what", type=click.Choice(["queries", "results", "judgements", "labels", "documents", "qrels", "run"])
 )
@@ -112,4 +95,4 @@ def export(study: str, what: str, engine: str, question: str, output: str) -> No
     sys.stdout.flush()
 
 
-COMMANDS = [create, studies, import_, fetch, invite, export]
+COMMANDS = [create, studies, import_, fetch, export]
