@@ -5,10 +5,11 @@ A thing that is missing and a thing that is not yours give the same answer.
 
 from django.contrib.auth.views import redirect_to_login
 from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
 from django.utils.deprecation import MiddlewareMixin
 
 from judging.members import add_owner, find_credential, valid_credentials
-from judging.models import Credential, Grid, Member, Study
+from judging.models import RULINGS, Credential, Grid, Member, Study
 
 # The session remembers which links were opened in this browser.
 LINKS = "links"
@@ -70,10 +71,16 @@ def researcher_of(request: HttpRequest, slug: str) -> Member:
 def own_grid(request: HttpRequest, key: str) -> Grid:
     grid = Grid.objects.filter(key=key).select_related("question__study").first()
     member = member_of(request, grid.question.study.slug if grid else "")
-    if grid is None or grid.member_id != member.id:
+    if grid is None or grid.member_id != member.id or (grid.purpose in RULINGS and not member.researches):
         raise Http404
     grid.member = member
     return grid
+
+
+def named_query(member: Member, given: str) -> int | None:
+    if given and not (given.isdecimal() and len(given) < 19):
+        raise Http404
+    return get_object_or_404(member.study.queries, id=given).id if given else None
 
 
 def visible_studies(request: HttpRequest) -> list[tuple[Study, bool]]:

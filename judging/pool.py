@@ -56,6 +56,10 @@ class Item:
         return self.answers.keys() | self.informed if self.informed else self.answers.keys()
 
     @property
+    def is_contested(self) -> bool:
+        return len(set(self.votes.values())) > 1
+
+    @property
     def gold(self) -> int | None:
         return self.label.grade if self.gold_documents and self.label.adjudicated else None
 

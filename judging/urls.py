@@ -2,7 +2,7 @@ from django.contrib.auth.views import LogoutView
 from django.urls import include, path
 
 from judging.grids import views as grids
-from judging.pages import duplicates, files, judges, queries, results, signin, studies
+from judging.pages import duplicates, files, gold, judges, queries, results, signin, studies
 
 study_urls = [
     path("", studies.home, name="study"),
@@ -20,6 +20,7 @@ study_urls = [
     path("duplicates/placeholders", duplicates.placeholders, name="placeholders"),
     path("judges", judges.judges, name="judges"),
     path("judges/<int:member_id>", judges.change, name="change-judge"),
+    path("judges/gold", gold.gold, name="gold"),
     path("files", files.files, name="files"),
     path("export/<str:what>", files.export, name="export"),
     path("judge", grids.judge, name="judge"),
@@ -34,6 +35,7 @@ urlpatterns = [
     path("join/<str:secret>", signin.join, name="join"),
     path("owner/<str:token>", signin.owner_link, name="owner-link"),
     path("grids/<str:key>/<int:position>/<str:size>", grids.picture, name="grid-picture"),
+    path("grids/<str:key>/references/<int:reference_id>/<str:size>", grids.reference, name="grid-reference"),
     path("", include("judging.invitations.urls")),
     path("studies/<slug:slug>/", include(study_urls)),
 ]

@@ -6,7 +6,9 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from judging.models import Question, Study, Workload
+from django.db.models import QuerySet
+
+from judging.models import Query, Question, Study, Workload
 from judging.pool import Item, Pool
 from judging.versions import cached
 
@@ -47,6 +49,7 @@ class Work:
     answered: dict[str, int] = field(default_factory=dict)  # by member id
     answered_open: dict[str, int] = field(default_factory=dict)
     top: int = 0  # open, and within the ranks that are judged first
+    top_wanted: int = 0
     answered_top: dict[str, int] = field(default_factory=dict)
     to_rule: int = 0  # disputed, with a picture
     ruled: dict[str, int] = field(default_factory=dict)
@@ -96,6 +99,7 @@ def _count(pool: Pool, study: Study) -> Work:
             answered_open += item.done_with
             if item.rank <= study.top_first:
                 work.top += 1
+                work.top_wanted += wanted
                 answered_top += item.done_with
     work.answered, work.answered_open, work.answered_top, work.ruled, work.unable_to_rule = (
         {str(member_id): number for member_id, number in Counter(members).items()}
@@ -106,8 +110,12 @@ def _count(pool: Pool, study: Study) -> Work:
 
 def workloads(question: Question) -> dict[int, Work]:
     """By query, in the study's order, without the excluded ones."""
+    return works_of(question, question.study.queries.filter(excluded=""))
+
+
+def works_of(question: Question, queries: QuerySet[Query]) -> dict[int, Work]:
     study = question.study
-    versions = dict(study.queries.filter(excluded="").values_list("id", "version"))
+    versions = dict(queries.values_list("id", "version"))
     # Read after the versions, so that no count is stored under a newer version than its settings.
     study.refresh_from_db(fields=DEALING_SETTINGS)
 

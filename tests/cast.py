@@ -1,5 +1,6 @@
 """A study with its people, built in the test's own process."""
 
+import csv
 import io
 from random import Random
 
@@ -10,6 +11,7 @@ from analytics.labels import load_labels
 from analytics.report import parse_measures, report
 from analytics.selection import Selection
 from judging.fetching.run import fetch_all
+from judging.files.exports import export
 from judging.files.importing import Options, import_files
 from judging.files.sources import Source
 from judging.files.tables import csv_lines
@@ -42,17 +44,27 @@ class Person:
         assert reply.status_code in (200, 204), reply.content
         return reply.json() if reply.status_code == 200 else None
 
-    def save(self, grid, grades, revision=1, done=False):
-        body = {"revision": revision, "grades": grades, "done": done}
+    def save(self, grid, grades, revision=1, done=False, **more):
+        body = {"revision": revision, "grades": grades, "done": done, **more}
         return self.script.put(f"/api/v1/grids/{grid['id']}/judgements", body, "application/json")
 
-    def progress(self):
-        return self.script.get(f"/api/v1/studies/{self.cast.slug}/progress").json()
+    def progress(self, **query):
+        return self.script.get(f"/api/v1/studies/{self.cast.slug}/progress", query).json()
+
+    def standing(self):
+        progress = self.progress()
+        return progress["answered"], progress["left"], progress["state"]
+
+    def revisit(self, grid):
+        return self.script.get(f"/api/v1/grids/{grid['id']}").json()
+
+    def finish(self, grid, grade_of):
+        grades = {item: grade_of(name) for name, item in self.cast.items(grid).items()}
+        assert self.save(grid, grades, grid["revision"] + 1, done=True).status_code == 200
 
     def judge_all(self, grade_of):
         while grid := self.next():
-            grades = {item: grade_of(name) for name, item in self.cast.items(grid).items()}
-            assert self.save(grid, grades, grid["revision"] + 1, done=True).status_code == 200
+            self.finish(grid, grade_of)
 
     def page(self, path, **options):
         return self.browser.get(f"/studies/{self.cast.slug}/{path}", **options)
@@ -98,6 +110,14 @@ class Cast:
         self.load(
             "query,document,judge,grade", [(query, name, judge, grade) for name, grade in grades.items()]
         )
+
+    def gild(self, query, grades):
+        rows = [(query, name, "expert", grade, "gold") for name, grade in grades.items()]
+        self.load("query,document,judge,grade,purpose", rows)
+
+    def labels(self):
+        rows = csv.DictReader("".join(export(self.question, "labels")).splitlines())
+        return {row["document"]: int(row["grade"]) for row in rows}
 
     def items(self, grid):
         """Item ids by document name, in the grid's order: what a judge cannot know."""

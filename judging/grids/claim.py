@@ -1,56 +1,69 @@
 """Choosing a judge's next grid."""
 
-import math
-import random
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from datetime import timedelta
 
 from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from judging.grids import practice, shares
+from judging.grids.dealing import deal, even_part, shuffler
+from judging.grids.leases import LEASE, SHORT_LEASE, extend, lock_member, lock_query, open_grids, unfinished
+from judging.grids.offer import offer_for
 from judging.models import Grid, Member, Purpose, Query, Question
-from judging.pool import Item, read_pool
-from judging.workload import judgements_wanted, overlap_of, workloads
-
-# How long a grid stays a judge's own after their last save.
-LEASE = timedelta(minutes=30)
-
-shuffler = random.SystemRandom()
+from judging.workload import Work, workloads
 
 
-def open_grids(question: Question) -> QuerySet[Grid]:
-    return Grid.objects.filter(question=question, purpose=Purpose.JUDGING, finished_at=None)
+def next_grid(
+    member: Member, question: Question, *, skip: Collection[str] = (), ahead: bool = False
+) -> Grid | None:
+    """The judge's unfinished grid, else a new one.
 
-
-def next_grid(member: Member, question: Question, *, skip: Collection[str] = ()) -> Grid | None:
-    """The judge's unfinished grid, else a new one. `skip` names grids that their page already holds."""
-    if question.study.finished or not member.counted:
+    `skip` names grids that their page already holds. A grid asked for `ahead` is not yet to be shown.
+    """
+    if member.completed_at or member.qualified is False:
         return None
+    if question.study.finished or not member.counted:
+        shares.complete(member, early=True)
+        return None
+    lease = SHORT_LEASE if ahead else LEASE
     for own in _unfinished(member, question, skip):
-        if own.leased_until > timezone.now() or _renew(own, question):
+        if _renew(own, member, question, lease):
             return own
-    for query_id in _queries_to_try(member, question):
+    if practice.is_due(member, question):
+        return None if ahead else practice.next_grid(member, question, skip)
+    if member.qualified is False:
+        return None
+    works = workloads(question)
+    for query_id, depth in _places_to_try(member, question, works):
         with transaction.atomic():
-            # Two tabs that ask at once must get the same grid.
-            Member.with_unready.select_for_update(no_key=True).get(id=member.id)
-            if grid := _unfinished(member, question, skip).first() or _deal(member, question, query_id):
+            lock_member(member)
+            if grid := _unfinished(member, question, skip).first():
                 return grid
+            room = shares.room_for(member)
+            if room == 0:
+                break
+            if grid := _deal(member, question, query_id, depth=depth, room=room, lease=lease):
+                return grid
+    if member.invitation_id and not ahead and not _unfinished(member, question, ()).exists():
+        shares.complete(member, early=not any(work.arriving for work in works.values()))
     return None
 
 
 def _unfinished(member: Member, question: Question, skip: Collection[str]) -> QuerySet[Grid]:
-    grids = open_grids(question).filter(member=member, query__excluded="").exclude(key__in=skip)
-    return grids.select_related("query").order_by("id")
+    return unfinished(member, question, Purpose.JUDGING, skip).filter(query__excluded="")
 
 
-def _queries_to_try(member: Member, question: Question) -> list[int]:
+def _places_to_try(
+    member: Member, question: Question, works: dict[int, Work]
+) -> Iterator[tuple[int, int | None]]:
+    """Queries, each with the depth to deal from: all the top ranks come before any other."""
     leased: Counter[int] = Counter()
-    live = open_grids(question).filter(leased_until__gt=timezone.now())
+    live = open_grids(question, Purpose.JUDGING).filter(leased_until__gt=timezone.now())
     for query_id, documents in live.values_list("query", "documents"):
         leased[query_id] += len(documents)
-    works = workloads(question)
     # A query waits for all its pictures: the first to arrive are its top ranks, and may have copies.
     ready = [query_id for query_id, work in works.items() if work.left_for(member.id) and not work.arriving]
 
@@ -59,54 +72,48 @@ def _queries_to_try(member: Member, question: Question) -> list[int]:
         probably_taken, only_disputes = leased[query_id] >= work.wanted, work.open <= work.disputed
         return probably_taken, only_disputes
 
-    return sorted(ready, key=priority)
-
-
-def _free_items(member: Member, question: Question, query_id: int) -> tuple[list[Item], set[int]]:
-    """Under the query's lock: the items that this judge may take, and the documents they have answered."""
-    Query.with_unready.select_for_update(no_key=True).get(id=query_id)
-    pool = read_pool(question, query_id)
-    holders: dict[int, set[int]] = {}
-    live = open_grids(question).filter(query=query_id, leased_until__gt=timezone.now())
-    for holder, documents in live.values_list("member", "documents"):
-        for document_id in documents:
-            if document_id in pool.groups and holder not in pool.item_of(document_id).answers:
-                holders.setdefault(pool.groups[document_id], set()).add(holder)
-    free, answered = [], set()
-    for group, item in pool.items.items():
-        held_by = holders.get(group, ())
-        if member.id in item.answers:
-            answered |= item.documents
-        elif member.id not in held_by and judgements_wanted(
-            item, overlap_of(question.study, query_id, group)
-        ) > len(held_by):
-            free.append(item)
-    return free, answered
+    ready.sort(key=priority)
+    tops = [query_id for query_id in ready if works[query_id].top_left_for(member.id)]
+    for query_id in sorted(tops, key=lambda query_id: leased[query_id] >= works[query_id].top_wanted):
+        yield query_id, question.study.top_first
+    for query_id in ready:
+        yield query_id, None
 
 
 @transaction.atomic
-def _renew(grid: Grid, question: Question) -> bool:
-    """Take an abandoned grid up again, unless some of it has gone to others meanwhile."""
-    free, answered = _free_items(grid.member, question, grid.query_id)
-    now = timezone.now()
-    grid.refresh_from_db(fields=["leased_until"])
-    if grid.leased_until > now or answered.union(*(item.documents for item in free)) >= set(grid.documents):
-        Grid.objects.filter(id=grid.id).update(leased_until=now + LEASE)
-        return True
-    Grid.objects.filter(id=grid.id).update(finished_at=now)
-    return False
+def _renew(grid: Grid, member: Member, question: Question, lease: timedelta) -> bool:
+    """An abandoned grid is taken up again, unless some of it has gone to others meanwhile."""
+    lock_query(grid.query_id)
+    grid.refresh_from_db(fields=["leased_until", "finished_at"])
+    if grid.finished_at:
+        return False
+    if grid.leased_until <= timezone.now():
+        offer = offer_for(member, question, grid.query_id, apart_from=grid.id)
+        still_theirs = offer.answered.union(*(item.documents for item in (*offer.wanted, *offer.gold)))
+        if not still_theirs.issuperset(grid.documents):
+            Grid.objects.filter(id=grid.id).update(finished_at=timezone.now())
+            return False
+    extend(grid, lease)
+    return True
 
 
-def _deal(member: Member, question: Question, query_id: int) -> Grid | None:
-    free, _ = _free_items(member, question, query_id)
-    if not free:
+def _deal(
+    member: Member,
+    question: Question,
+    query_id: int,
+    *,
+    depth: int | None,
+    room: int | None,
+    lease: timedelta,
+) -> Grid | None:
+    study = question.study
+    offer = offer_for(member, question, query_id)
+    wanted = [item for item in offer.wanted if depth is None or item.rank <= depth]
+    if not wanted:
         return None
-    # Even parts, drawn at random: neither the order nor the choice of items tells anything of rank.
-    size = math.ceil(len(free) / math.ceil(len(free) / question.study.grid_size))
-    return Grid.objects.create(
-        member=member,
-        question=question,
-        query_id=query_id,
-        documents=[item.shown for item in shuffler.sample(free, size)],
-        leased_until=timezone.now() + LEASE,
-    )
+    size = min(study.grid_size, room or study.grid_size)
+    checks = shuffler.sample(offer.gold, min(len(offer.gold), study.gold_per_grid, size // 2))
+    if checks and Query.objects.filter(id=query_id, practice=True).exists():
+        checks = []
+    items = even_part(wanted, study.grid_size - len(checks))[: size - len(checks)]
+    return deal(member, question, Purpose.JUDGING, query_id, items, checks=checks, lease=lease)

@@ -3,10 +3,12 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from judging.models import Member, Question
+from judging.grids import shares
+from judging.models import RULINGS, Grid, Judgement, Member, Purpose, Question
+from judging.remarks import flagged_among
 from judging.workload import workloads
 
-State = Literal["open", "fetching", "empty", "done", "finished", "paused"]
+State = Literal["open", "fetching", "empty", "done", "finished", "paused", "unqualified", "complete"]
 
 
 @dataclass(frozen=True)
@@ -14,21 +16,59 @@ class Progress:
     answered: int
     left: int  # includes what other judges hold, since an abandoned grid comes back
     state: State
+    disturbing: list[str]  # the flagged items of their open grids
+    completion: shares.Completion | None = None
 
 
-def progress_of(member: Member, question: Question) -> Progress:
+def progress_of(member: Member, question: Question, purpose: str = Purpose.JUDGING) -> Progress:
     works = workloads(question).values()
+    grids = list(member.grids.filter(question=question, finished_at=None, query__excluded=""))
+    disturbing = _disturbing(grids)
+    if purpose in RULINGS:
+        left = sum(work.to_rule_for(member.id) for work in works) if purpose == Purpose.ADJUDICATION else 0
+        ruled = sum(work.ruled.get(str(member.id), 0) for work in works)
+        return Progress(ruled, left, "open" if left else "done", disturbing)
     answered = sum(work.answered.get(str(member.id), 0) for work in works)
-    left = sum(work.left_for(member.id) for work in works)
+    if stopped := _why_stopped(member, question):
+        return Progress(answered, 0, stopped, disturbing, shares.completion_of(member))
+    left = sum(work.left_for(member.id) for work in works) + _checks_left(grids)
+    if (quota := shares.quota_of(member)) is not None:
+        left = min(left, max(0, quota - shares.answers_given(member)))
     state: State
-    if question.study.finished:
-        state, left = "finished", 0
-    elif not member.counted:
-        state, left = "paused", 0
-    elif any(work.arriving for work in works):
+    if any(work.arriving for work in works):
         state = "fetching"
     elif left:
         state = "open"
     else:
         state = "done" if any(work.pictures for work in works) else "empty"
-    return Progress(answered, left, state)
+    return Progress(answered, left, state, disturbing)
+
+
+def _why_stopped(member: Member, question: Question) -> State | None:
+    if member.completed_at:
+        return "complete"
+    if member.qualified is False:
+        return "unqualified"
+    if question.study.finished:
+        return "finished"
+    return None if member.counted else "paused"
+
+
+def _checks_left(grids: list[Grid]) -> int:
+    """Nobody wants a judgement of gold, but a mark that left the count unmoved would give it away."""
+    answers = Judgement.with_unready.filter(answer__isnull=False)
+    return sum(
+        len(grid.checks) - answers.filter(grid=grid, document__in=grid.checks).count()
+        for grid in grids
+        if grid.checks
+    )
+
+
+def _disturbing(grids: list[Grid]) -> list[str]:
+    flagged = flagged_among([document for grid in grids for document in grid.documents])
+    return [
+        grid.item_id(position)
+        for grid in grids
+        for position, document in enumerate(grid.documents)
+        if document in flagged
+    ]

@@ -1,4 +1,5 @@
 from dataclasses import dataclass
+from typing import Any
 
 from django import forms
 from django.contrib import messages
@@ -12,9 +13,10 @@ from judging.access import member_of, researcher_of, visible_studies
 from judging.members import add_owner, counted_machines
 from judging.models import Member, Study
 from judging.pages.rendering import showing_refusal, study_page, unchanged
+from judging.remarks import MAX_REASON, MAX_REASONS
 from judging.scales import parse_scale
 from judging.studies import MAX_OVERLAP, change_study, create_study, find_question
-from judging.text import count
+from judging.text import count, tidy
 from judging.versions import study_stamp
 from judging.workload import Work, total, workloads
 
@@ -56,8 +58,43 @@ class NewStudyForm(StudyForm):
     field_order = ["title", "scale", "overlap"]
 
 
+class ReasonsField(forms.CharField):
+    def prepare_value(self, value: Any) -> Any:
+        return "\n".join(value) if isinstance(value, list) else value
+
+    def clean(self, value: Any) -> list[str]:
+        reasons = list(dict.fromkeys(filter(None, map(tidy, super().clean(value).splitlines()))))
+        if len(reasons) > MAX_REASONS or any(len(reason) > MAX_REASON for reason in reasons):
+            raise forms.ValidationError(f"Give up to {MAX_REASONS} tags of up to {MAX_REASON} characters.")
+        return reasons
+
+
 class SettingsForm(StudyForm):
+    overlap_percent = forms.IntegerField(
+        label="Percent of the images that get that many judges",
+        min_value=1,
+        max_value=100,
+        help_text="A random sample is enough to measure agreement. The other images get one judge.",
+    )
     grid_size = forms.IntegerField(label="Most images in a grid", min_value=1, max_value=500)
+    top_first = forms.TypedChoiceField(
+        label="Judge first",
+        coerce=int,
+        choices=[(0, "One query after another")]
+        + [(depth, f"The top {depth} of every list") for depth in (5, 10, 20, 30, 50, 100)],
+        help_text="With the top ranks first, figures at that cutoff are ready early. Grids stay shuffled.",
+    )
+    look_alike = forms.BooleanField(
+        label="Put look-alike images together",
+        required=False,
+        help_text="By colour and layout, from another starting point for each judge.",
+    )
+    reasons = ReasonsField(
+        label="Reason tags, one to a line",
+        required=False,
+        widget=forms.Textarea({"rows": 5}),
+        help_text="Judges can give these to an image, to say why it is not relevant.",
+    )
     finished = forms.BooleanField(
         label="Judging is finished",
         required=False,

@@ -145,7 +145,7 @@ def test_an_abandoned_grid_reopens_and_a_late_save_is_kept():
     first, second = cast.judge("first"), cast.judge("second")
     grid = first.next()
     assert second.next() is None
-    assert second.progress() == {"answered": 0, "left": 4, "state": "open"}
+    assert second.standing() == (0, 4, "open")
     abandon_grids()
     assert len(second.next()["items"]) == 4
     assert first.next() is None
@@ -165,7 +165,7 @@ def test_a_later_capture_adds_only_its_new_items():
     cast = study()
     judge = cast.judge("first")
     judge.judge_all(lambda name: 1)
-    assert judge.progress() == {"answered": 4, "left": 0, "state": "done"}
+    assert judge.standing() == (4, 0, "done")
     cast.rank({("rose", "one"): ["p3", "new", "p1"]})
     assert list(cast.items(judge.next())) == ["new"]
     assert cast.figure("P@3")["value"] == pytest.approx(2 / 3)

@@ -1,0 +1,49 @@
+"""Making a grid. Neither the choice of its items nor their order tells anything of rank."""
+
+import math
+import random
+from collections.abc import Sequence
+from datetime import timedelta
+
+from django.utils import timezone
+
+from judging.grids.leases import LEASE
+from judging.models import Document, Grid, Member, Question
+from judging.pool import Item
+
+shuffler = random.SystemRandom()
+
+
+def even_part(items: Sequence[Item], most: int) -> list[Item]:
+    """A random draw, of a size that leaves no tiny grid for last."""
+    return shuffler.sample(items, math.ceil(len(items) / math.ceil(len(items) / most))) if items else []
+
+
+def deal(
+    member: Member,
+    question: Question,
+    purpose: str,
+    query_id: int,
+    items: Sequence[Item],
+    *,
+    checks: Sequence[Item] = (),
+    lease: timedelta = LEASE,
+) -> Grid:
+    documents = [item.shown for item in (*items, *checks) if item.shown]
+    shuffler.shuffle(documents)
+    return Grid.objects.create(
+        member=member,
+        question=question,
+        purpose=purpose,
+        query_id=query_id,
+        documents=_look_alikes_together(documents) if question.study.look_alike else documents,
+        checks=[item.shown for item in checks],
+        leased_until=timezone.now() + lease,
+    )
+
+
+def _look_alikes_together(documents: list[int]) -> list[int]:
+    from engines.pictures.likeness import smooth_order
+
+    prints = dict(Document.with_unready.filter(id__in=documents).values_list("id", "fingerprint"))
+    return [documents[place] for place in smooth_order([bytes(prints[each] or b"") for each in documents])]

@@ -1,0 +1,122 @@
+"""A grid as its judge gets it. Nothing in it may reveal engine, rank, gold or another judge's grade."""
+
+from typing import Any
+
+from django.db.models import Count, Q
+from django.urls import reverse
+
+from judging.grids.rulings import gold_remarks, ruling_of
+from judging.grids.save import handed_out_again, shown_answer
+from judging.models import RULINGS, Grid, Member, Purpose, Question, Reference, Remark
+from judging.pool import Pool, read_pool
+from judging.remarks import flagged_among
+from judging.scales import CANNOT
+
+SIZES = {"thumbnail": "thumbnail", "image": "large"}
+GRIDS_PER_PAGE = 50
+
+
+def describe(grid: Grid, question: Question) -> dict[str, Any]:
+    answers = dict(grid.judgements.values_list("document", "answer"))
+    remarks = {remark.document_id: remark for remark in grid.remarks.all()}
+    votes: dict[int, Any] = {}
+    if grid.purpose in RULINGS:
+        pool = read_pool(question, grid.query_id)
+        answers = {document: CANNOT for document, answer in answers.items() if answer == CANNOT}
+        for document in pool.groups.keys() & grid.documents:
+            if (ruling := ruling_of(pool.item_of(document), grid.purpose)) is not None:
+                answers[document] = ruling
+        if grid.purpose == Purpose.GOLD:
+            remarks = gold_remarks(grid, pool)
+        else:
+            votes = _votes(grid, question, pool)
+    disturbing, moved = flagged_among(grid.documents), handed_out_again(grid)
+    folder = reverse("grid-picture", args=[grid.key, 0, "thumbnail"]).removesuffix("0/thumbnail")
+    references = Reference.objects.filter(query=grid.query_id).values_list("id", flat=True)
+    return {
+        "id": grid.key,
+        "query": grid.query.text,
+        "description": grid.query.description,
+        "revision": grid.revision,
+        "purpose": grid.purpose,
+        "scale": question.scale.to_json(),
+        "finished": grid.finished_at is not None,
+        "locked": grid.scored_at is not None or (question.study.finished and grid.purpose not in RULINGS),
+        "seconds": grid.seconds or 0,
+        "references": [
+            {
+                name: reverse("grid-reference", args=[grid.key, reference, size])
+                for name, size in SIZES.items()
+            }
+            for reference in references
+        ],
+        "items": [
+            {
+                "id": grid.item_id(position),
+                "thumbnail": f"{folder}{position}/thumbnail",
+                "image": f"{folder}{position}/large",
+                "grade": shown_answer(answers.get(document)),
+                **_said(remarks.get(document)),
+                "disturbing": document in disturbing,
+                "locked": document in moved,
+                **({"votes": votes.get(document, [])} if grid.purpose == Purpose.ADJUDICATION else {}),
+            }
+            for position, document in enumerate(grid.documents)
+        ],
+    }
+
+
+def _said(remark: Remark | None) -> dict[str, Any]:
+    if remark is None:
+        return {"reasons": [], "note": "", "flagged": False}
+    return {"reasons": remark.reasons, "note": remark.note, "flagged": remark.flagged}
+
+
+def _votes(grid: Grid, question: Question, pool: Pool) -> dict[int, Any]:
+    """For an adjudicator alone: what each counted judge said, by document."""
+    names = {member.id: member.marked_name for member in question.study.members.filter(counted=True)}
+    theirs = Remark.objects.filter(grid__query=grid.query_id, grid__purpose=Purpose.JUDGING)
+    remarks = {
+        (remark.grid.member_id, pool.groups.get(remark.document_id)): remark
+        for remark in theirs.select_related("grid").defer("grid__documents").order_by("made_at")
+    }
+    return {
+        document: [
+            {
+                "judge": names[judge],
+                "grade": shown_answer(answer),
+                **_said(remarks.get((judge, pool.groups[document]))),
+            }
+            for judge, answer in sorted(pool.item_of(document).answers.items())
+            if judge in names
+        ]
+        for document in pool.groups.keys() & grid.documents
+    }
+
+
+def own_grids(member: Member, question: Question, purpose: str, page: int) -> dict[str, Any]:
+    """Those with answers, newest first."""
+    grids = member.grids.filter(question=question, purpose=purpose).annotate(
+        answered=Count("judgements", filter=Q(judgements__answer__isnull=False))
+    )
+    start = (page - 1) * GRIDS_PER_PAGE
+    found = list(
+        grids.filter(answered__gt=0)
+        .select_related("query")
+        .order_by("-id")[start : start + GRIDS_PER_PAGE + 1]
+    )
+    return {
+        "grids": [
+            {
+                "id": grid.key,
+                "query": grid.query.text,
+                "purpose": grid.purpose,
+                "size": len(grid.documents),
+                "answered": grid.answered,
+                "finished": grid.finished_at is not None,
+                "created_at": grid.created_at,
+            }
+            for grid in found[:GRIDS_PER_PAGE]
+        ],
+        "more": len(found) > GRIDS_PER_PAGE,
+    }

@@ -1,0 +1,50 @@
+"""Who holds which items. A grid is its judge's own for a while after they last touched it."""
+
+from collections.abc import Collection
+from datetime import timedelta
+
+from django.db.models import Q, QuerySet, Value
+from django.db.models.functions import Greatest
+from django.utils import timezone
+
+from judging.models import Grid, Member, Query, Question
+from judging.pool import Pool
+
+LEASE = timedelta(minutes=30)
+# For a grid that a page fetched ahead. The page renews it, so a closed one soon frees the items.
+SHORT_LEASE = timedelta(minutes=2)
+
+
+def open_grids(question: Question, purpose: str) -> QuerySet[Grid]:
+    return Grid.objects.filter(question=question, purpose=purpose, finished_at=None)
+
+
+def unfinished(member: Member, question: Question, purpose: str, skip: Collection[str]) -> QuerySet[Grid]:
+    grids = open_grids(question, purpose).filter(member=member).exclude(key__in=skip)
+    return grids.select_related("query").order_by("id")
+
+
+def lock_member(member: Member) -> None:
+    """So that two tabs that ask at once get the same grid. Take it before the query's."""
+    list(Member.with_unready.select_for_update(no_key=True).filter(id=member.id).values_list("id"))
+
+
+def lock_query(query_id: int) -> None:
+    list(Query.with_unready.select_for_update(no_key=True).filter(id=query_id).values_list("id"))
+
+
+def holders(grids: QuerySet[Grid], pool: Pool, asker: Member) -> dict[int, set[int]]:
+    """By group. The asker's own grids count even when their time is up, since their page still shows them."""
+    held: dict[int, set[int]] = {}
+    live = grids.filter(Q(leased_until__gt=timezone.now()) | Q(member=asker), query=pool.query_id)
+    for holder, documents in live.values_list("member", "documents"):
+        for document_id in documents:
+            if document_id in pool.groups:
+                held.setdefault(pool.groups[document_id], set()).add(holder)
+    return held
+
+
+def extend(grid: Grid, lease: timedelta) -> None:
+    Grid.objects.filter(id=grid.id).update(
+        leased_until=Greatest("leased_until", Value(timezone.now() + lease))
+    )

@@ -1,0 +1,37 @@
+"""Which of a query's items one judge may be given."""
+
+from dataclasses import dataclass, field
+
+from judging.grids.leases import holders, lock_query, open_grids
+from judging.models import Member, Purpose, Question
+from judging.pool import Item, read_pool
+from judging.workload import judgements_wanted, overlap_of
+
+
+@dataclass
+class Offer:
+    wanted: list[Item] = field(default_factory=list)  # in want of more judges than hold them now
+    gold: list[Item] = field(default_factory=list)  # whose grade this judge does not know
+    answered: set[int] = field(default_factory=set)  # documents
+
+
+def offer_for(member: Member, question: Question, query_id: int, *, apart_from: int = 0) -> Offer:
+    """Takes the query's lock. `apart_from` is a grid that is to count as not held."""
+    lock_query(query_id)
+    pool = read_pool(question, query_id)
+    held = holders(open_grids(question, Purpose.JUDGING).exclude(id=apart_from), pool, member)
+    offer = Offer()
+    for group, item in pool.items.items():
+        held_by = held.get(group, set())
+        if member.id in item.done_with:
+            offer.answered |= item.documents
+        elif member.id in held_by or item.shown is None:
+            continue
+        elif item.gold is not None:
+            if member.id not in item.rulers:
+                offer.gold.append(item)
+        elif judgements_wanted(item, overlap_of(question.study, query_id, group)) > len(
+            held_by.difference(item.answers)
+        ):
+            offer.wanted.append(item)
+    return offer

@@ -1,0 +1,116 @@
+"""The practice round: the gold items of the practice queries, with feedback after each grid."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+from django.db import transaction
+from django.utils import timezone
+
+from engines.refusal import Refusal
+from judging.grids.dealing import deal, even_part
+from judging.grids.leases import lock_member, lock_query, unfinished
+from judging.grids.rulings import gold_remarks
+from judging.log import log
+from judging.models import Grid, Judgement, Member, Purpose, Question
+from judging.pool import Item, Pool, read_pool, read_pools
+
+
+@dataclass(frozen=True)
+class Marked:
+    answer: int
+    correct: int
+    note: str
+
+
+@dataclass(frozen=True)
+class Feedback:
+    items: dict[str, Marked]
+    outcome: Literal["more", "passed", "failed"]
+
+
+def _pools(question: Question) -> Iterator[Pool]:
+    """Excluded queries too: one may be kept for practice alone."""
+    query_ids = list(question.study.queries.filter(practice=True).values_list("id", flat=True))
+    return read_pools(question, query_ids) if query_ids else iter(())
+
+
+def _to_practise(member: Member, pool: Pool) -> list[Item]:
+    return [
+        item
+        for item in pool.items.values()
+        if item.gold is not None and item.shown and member.id not in item.done_with
+    ]
+
+
+def is_due(member: Member, question: Question) -> bool:
+    """Whether they must practise before they judge. Once they have, this decides `member.qualified`."""
+    if member.researches or member.qualified is not None:
+        return False
+    pools = list(_pools(question))
+    if not pools:
+        return False
+    grids = member.grids.filter(question=question, purpose=Purpose.PRACTICE)
+    # Before the answers are read, so that no later save can change the score.
+    grids.filter(finished_at__isnull=False, scored_at=None).update(scored_at=timezone.now())
+    if grids.filter(finished_at=None).exists() or any(_to_practise(member, pool) for pool in pools):
+        return True
+    _qualify(member, question, pools)
+    return False
+
+
+@transaction.atomic
+def _qualify(member: Member, question: Question, pools: list[Pool]) -> None:
+    results = [
+        answer == pool.item_of(document).gold
+        for pool in pools
+        for document, answer in Judgement.objects.filter(
+            question=question,
+            query=pool.query_id,
+            member=member,
+            purpose=Purpose.PRACTICE,
+            answer__isnull=False,
+        ).values_list("document", "answer")
+        if document in pool.groups and pool.item_of(document).gold is not None
+    ]
+    if results:
+        right, total = sum(results), len(results)
+        member.qualified = 100 * right >= question.study.pass_percent * total
+        if Member.objects.filter(id=member.id, qualified=None).update(qualified=member.qualified):
+            log(member.study_id, member, "practice ended", right=right, of=total, passed=member.qualified)
+
+
+@transaction.atomic
+def next_grid(member: Member, question: Question, skip: Collection[str]) -> Grid | None:
+    lock_member(member)
+    if own := unfinished(member, question, Purpose.PRACTICE, ()).first():
+        return None if own.key in skip else own
+    for pool in _pools(question):
+        if items := even_part(_to_practise(member, pool), question.study.grid_size):
+            return deal(member, question, Purpose.PRACTICE, pool.query_id, items)
+    return None
+
+
+def feedback(grid: Grid) -> Feedback:
+    """Freezes the grid. It tells only of the items that were answered, since the rest come again."""
+    if grid.purpose != Purpose.PRACTICE or grid.finished_at is None:
+        raise Refusal("Only a finished practice grid has feedback.")
+    with transaction.atomic():
+        lock_query(grid.query_id)
+        Grid.objects.filter(id=grid.id, scored_at=None).update(scored_at=timezone.now())
+    pool = read_pool(grid.question, grid.query_id)
+    answers = dict(grid.judgements.values_list("document", "answer"))
+    remarks = gold_remarks(grid, pool)
+    items = {}
+    for position, document in enumerate(grid.documents):
+        answer = answers.get(document)
+        if (
+            answer is not None
+            and document in pool.groups
+            and (gold := pool.item_of(document).gold) is not None
+        ):
+            note = remarks[document].note if document in remarks else ""
+            items[grid.item_id(position)] = Marked(answer, gold, note)
+    if is_due(grid.member, grid.question):
+        return Feedback(items, "more")
+    return Feedback(items, "failed" if grid.member.qualified is False else "passed")

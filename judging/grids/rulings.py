@@ -1,0 +1,112 @@
+"""Grids in which a researcher's grade outranks the judges': settling disputes, and setting gold."""
+
+from collections.abc import Collection, Mapping
+
+from django.db import transaction
+from django.db.models import F, Max
+from django.db.models.functions import Coalesce
+from django.utils import timezone
+
+from engines.refusal import Refusal
+from judging.grids.dealing import deal, even_part, shuffler
+from judging.grids.leases import LEASE, extend, holders, lock_member, lock_query, open_grids, unfinished
+from judging.models import RULINGS, Document, Grid, Judgement, Member, Purpose, Question, Remark
+from judging.pool import GROUP, Item, Pool, read_pool
+from judging.queries import mark_unblinded
+from judging.scales import CANNOT
+from judging.workload import workloads
+
+
+def ruling_of(item: Item, purpose: str) -> int | None:
+    if purpose == Purpose.GOLD:
+        return item.gold
+    return item.label.grade if item.label.adjudicated and item.gold is None else None
+
+
+def next_grid(
+    member: Member, question: Question, purpose: str, *, query_id: int | None, skip: Collection[str]
+) -> Grid | None:
+    """Without a query, the next disputes. With one, its rulings so far and more items to rule on."""
+    if query_id is None and purpose == Purpose.GOLD:
+        raise Refusal("Gold is set one query at a time. Name it with `query`.")
+    query_ids = _disputed_queries(member, question) if query_id is None else [query_id]
+    with transaction.atomic():
+        lock_member(member)
+        own = unfinished(member, question, purpose, skip)
+        # What is open may have changed since, and its marks already count.
+        own.filter(leased_until__lte=timezone.now()).update(finished_at=timezone.now())
+        if grid := (own if query_id is None else own.filter(query=query_id)).first():
+            extend(grid, LEASE)
+            return grid
+    for each in query_ids:
+        with transaction.atomic():
+            lock_query(each)
+            pool = read_pool(question, each)
+            items = (
+                _disputes(member, question, pool) if query_id is None else _to_review(question, purpose, pool)
+            )
+            if items:
+                if purpose == Purpose.ADJUDICATION or any(item.rulers - {member.id} for item in items):
+                    mark_unblinded(member, [each])
+                return deal(member, question, purpose, each, items)
+    return None
+
+
+def _disputed_queries(member: Member, question: Question) -> list[int]:
+    """Those that they have had last come last, so that disputes they leave open do not block the rest."""
+    grids = member.grids.filter(question=question, purpose=Purpose.ADJUDICATION)
+    last_had = dict(grids.values_list("query").annotate(last=Max("id")))
+    disputed = [query_id for query_id, work in workloads(question).items() if work.to_rule_for(member.id)]
+    return sorted(disputed, key=lambda query_id: last_had.get(query_id, 0))
+
+
+def _disputes(member: Member, question: Question, pool: Pool) -> list[Item]:
+    held = holders(open_grids(question, Purpose.ADJUDICATION), pool, member)
+    items = [
+        item
+        for group, item in pool.items.items()
+        if item.label.disputed and item.shown and group not in held and member.id not in item.unable_to_rule
+    ]
+    return even_part(items, question.study.grid_size)
+
+
+def _to_review(question: Question, purpose: str, pool: Pool) -> list[Item]:
+    ruled, others = [], []
+    for item in pool.items.values():
+        if item.shown is None:
+            continue
+        if ruling_of(item, purpose) is not None:
+            ruled.append(item)
+        elif purpose == Purpose.GOLD or item.label.disputed or (item.gold is None and item.is_contested):
+            others.append(item)
+    return ruled + shuffler.sample(others, min(len(others), question.study.grid_size))
+
+
+def withdraw_overruled(grid: Grid, answers: Mapping[int, int | None]) -> dict[int, int | None]:
+    """A new ruling replaces the earlier ones on its item, and so ends a conflict that a merge brought.
+
+    No grade withdraws those of the grid's own purpose. Returns the withdrawn grades, by judgement.
+    """
+    groups = Document.with_unready.filter(id__in=list(answers)).values_list("id", Coalesce("group", -F("id")))
+    graded = {group: answers[document] not in (None, CANNOT) for document, group in groups}
+    earlier = Judgement.objects.filter(
+        question=grid.question_id, query=grid.query_id, purpose__in=RULINGS, answer__gt=CANNOT
+    ).exclude(grid=grid, document__in=list(answers))
+    withdrawn = {
+        judgement_id: answer
+        for judgement_id, group, purpose, answer in earlier.values_list("id", GROUP, "purpose", "answer")
+        if group in graded and (graded[group] or purpose == grid.purpose)
+    }
+    Judgement.with_unready.filter(id__in=list(withdrawn)).update(answer=None)
+    return withdrawn
+
+
+def gold_remarks(grid: Grid, pool: Pool) -> dict[int, Remark]:
+    """By document: the latest that any researcher said of its item in a gold grid."""
+    remarks = Remark.objects.filter(grid__query=grid.query_id, grid__purpose=Purpose.GOLD)
+    return {
+        document: remark
+        for remark in remarks.order_by("made_at", "id")
+        if remark.document_id in pool.groups
+        for document in pool.item_of(remark.document_id).documents
+    }
