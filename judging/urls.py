@@ -2,13 +2,31 @@ from django.contrib.auth.views import LogoutView
 from django.urls import include, path
 
 from judging.grids import views as grids
-from judging.pages import duplicates, files, gold, judges, queries, results, signin, studies
+from judging.pages import (
+    duplicates,
+    files,
+    gold,
+    judges,
+    queries,
+    references,
+    remarks,
+    results,
+    scale,
+    signin,
+    studies,
+)
 
 study_urls = [
     path("", studies.home, name="study"),
     path("settings", studies.settings, name="settings"),
+    path("settings/scale", scale.scale, name="scale"),
+    path("settings/scale/<int:question_id>/judgements", scale.earlier_judgements, name="earlier-judgements"),
     path("queries", queries.queries, name="queries"),
     path("queries/<int:query_id>/edit", queries.edit, name="edit-query"),
+    path("queries/<int:query_id>/references", references.upload, name="add-references"),
+    path("references", references.upload_many, name="match-references"),
+    path("references/<int:reference_id>/remove", references.remove, name="remove-reference"),
+    path("references/<int:reference_id>/picture/<str:size>", references.picture, name="reference-picture"),
     path("results", results.results, name="results"),
     path("results/retry", results.retry, name="retry"),
     path("engines/<int:engine_id>/remove", results.remove, name="remove-engine"),
@@ -21,6 +39,8 @@ study_urls = [
     path("judges", judges.judges, name="judges"),
     path("judges/<int:member_id>", judges.change, name="change-judge"),
     path("judges/gold", gold.gold, name="gold"),
+    path("judges/notes", remarks.notes, name="notes"),
+    path("documents/<int:document_id>/lift-flag", remarks.lift, name="lift-flag"),
     path("files", files.files, name="files"),
     path("export/<str:what>", files.export, name="export"),
     path("judge", grids.judge, name="judge"),

@@ -2,8 +2,9 @@ import re
 from typing import Any
 
 from django import forms
+from django.conf import settings
 from django.contrib import messages
-from django.db.models import Q
+from django.db.models import Count, Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 
@@ -15,6 +16,7 @@ from judging.models import Query
 from judging.pages.rendering import page_of, showing_refusal, study_page
 from judging.pages.uploads import import_uploads
 from judging.queries import USUAL_FACETS, change_query, study_facets
+from judging.references import MAX_REFERENCES
 from judging.studies import find_question
 from judging.text import fold, tidy
 from judging.workload import workloads
@@ -43,7 +45,8 @@ def queries(request: HttpRequest, slug: str) -> HttpResponse:
             )
             return redirect("queries", slug)
     search = request.GET.get("search", "").strip()
-    page = page_of(request, study.queries.filter(Q(text__icontains=search) | Q(key=search)))
+    found = study.queries.filter(Q(text__icontains=search) | Q(key=search))
+    page = page_of(request, found.annotate(reference_count=Count("references")).order_by("id"))
     facet_values, works = study_facets(study), workloads(find_question(study))
     rows = [
         (query, [query.facets.get(name, "") for name in facet_values], works.get(query.id)) for query in page
@@ -57,6 +60,8 @@ def queries(request: HttpRequest, slug: str) -> HttpResponse:
         rows=rows,
         facets=facet_values,
         search=search,
+        most_references=MAX_REFERENCES,
+        most_files=settings.DATA_UPLOAD_MAX_NUMBER_FILES,
     )
 
 
@@ -76,6 +81,11 @@ class QueryForm(forms.Form):
         required=False,
         max_length=1000,
         help_text="With a reason, it leaves every figure and is no longer judged. Its judgements stay.",
+    )
+    practice = forms.BooleanField(
+        label="Practice query",
+        required=False,
+        help_text="Its gold images make up the practice round instead of hidden checks.",
     )
 
     def __init__(self, data: Any, query: Query) -> None:
@@ -104,4 +114,13 @@ def edit(request: HttpRequest, slug: str, query_id: int) -> HttpResponse:
             change_query(query, by=member, **form.changes())
             messages.success(request, "Query saved.")
             return redirect("queries", slug)
-    return study_page(request, member, "judging/edit_query.html", "queries", form=form, query=query)
+    return study_page(
+        request,
+        member,
+        "judging/edit_query.html",
+        "queries",
+        form=form,
+        query=query,
+        references=query.references.all(),
+        most_references=MAX_REFERENCES,
+    )

@@ -12,7 +12,8 @@ from judging.files.sources import MAX_PICTURE_BYTES
 from judging.models import Capture, Document
 from judging.pages.rendering import page_of, showing_refusal, study_page, unchanged
 from judging.pages.uploads import import_uploads
-from judging.pictures import picture_response
+from judging.pictures import flaggable_thumbnail, picture_response
+from judging.remarks import flagged_among
 from judging.studies import remove_engine
 from judging.text import count
 from judging.versions import study_stamp
@@ -84,4 +85,6 @@ def remove(request: HttpRequest, slug: str, engine_id: int) -> HttpResponse:
 def picture(request: HttpRequest, slug: str, document_id: int, size: str) -> HttpResponse:
     study = researcher_of(request, slug).study
     document = get_object_or_404(study.documents.only("sha256", "study"), id=document_id, width__isnull=False)
+    if size == "thumbnail":
+        return flaggable_thumbnail(document.sha256, flagged=bool(flagged_among([document.id])))
     return picture_response(document.sha256, size)
