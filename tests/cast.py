@@ -29,6 +29,13 @@ def picture(seed, size=(96, 72), format="JPEG"):
     return file.getvalue()
 
 
+def tinted(seed, colour):
+    file = io.BytesIO()
+    blotches = Image.open(io.BytesIO(picture(seed)))
+    Image.blend(blotches, Image.new("RGB", blotches.size, colour), 0.5).save(file, "JPEG")
+    return file.getvalue()
+
+
 class Person:
     def __init__(self, cast, name, role):
         self.cast = cast

@@ -61,7 +61,15 @@ def test_the_home_page_names_each_next_step():
     assert upcoming() == "Watch them arrive"
     cast.rank({("rose", "one"): "ab"})
     assert upcoming() == "Write guidelines"
-    researcher.post("settings", title="Roses", guidelines="Any rose.", overlap=1, grid_size=100, overlap_percent=100, top_first=0)
+    researcher.post(
+        "settings",
+        title="Roses",
+        guidelines="Any rose.",
+        overlap=1,
+        grid_size=100,
+        overlap_percent=100,
+        top_first=0,
+    )
     assert upcoming() == "Invite judges"
     judge = cast.judge("first")
     assert upcoming() == "Judge a grid"

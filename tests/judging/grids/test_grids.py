@@ -1,34 +1,15 @@
 from collections import Counter
-from concurrent.futures import ThreadPoolExecutor
-from datetime import timedelta
 from itertools import permutations
 
 import pytest
-from django.db import connection
-from django.utils import timezone
 
 from judging.members import remove_member, set_counted
-from judging.models import Event, Grid, Judgement
+from judging.models import Event, Judgement
 from judging.queries import change_query
 from tests.cast import Cast, picture
+from tests.judging.grids.scenes import NAMES, abandon_grids, at_once, grades_of, study
 
 pytestmark = pytest.mark.django_db
-
-NAMES = [f"p{number}" for number in range(30)]
-
-
-def study(names=NAMES[:4], **settings):
-    cast = Cast(**settings)
-    cast.rank({("rose", "one"): names})
-    return cast
-
-
-def grades_of(grid):
-    return [item["grade"] for item in grid["items"]]
-
-
-def abandon_grids():
-    Grid.objects.update(leased_until=timezone.now() - timedelta(seconds=1))
 
 
 def test_a_grid_pools_the_engines_and_folds_identical_bytes():
@@ -206,15 +187,7 @@ def test_judging_after_seeing_the_ranked_lists_is_marked_unblinded():
 def test_judges_at_once_never_get_more_than_the_overlap():
     cast = Cast(overlap=2, grid_size=5)
     cast.rank({(query, "one"): NAMES[:15] for query in ("rose", "tulip", "daisy")})
-
-    def work(judge):
-        try:
-            judge.judge_all(lambda name: 1)
-        finally:
-            connection.close()
-
-    with ThreadPoolExecutor(8) as threads:
-        list(threads.map(work, [cast.judge(f"judge {number}") for number in range(8)]))
+    at_once(lambda judge: judge.judge_all(lambda name: 1), [cast.judge(f"judge {n}") for n in range(8)])
     assert Counter(Counter(Judgement.objects.values_list("query", "document")).values()) == {2: 45}
 
 

@@ -1,0 +1,109 @@
+import pytest
+
+from judging.members import admit
+from judging.models import Event, Judgement
+from tests.cast import Cast
+from tests.judging.grids.scenes import NAMES, grades_of, join_pictures, study
+
+pytestmark = pytest.mark.django_db
+
+
+def split(queries=("rose",)):
+    """Two judges differ on p0 and p1."""
+    cast = Cast(overlap=2)
+    cast.rank({(query, "one"): NAMES[:4] for query in queries})
+    cast.judge("first").judge_all(lambda name: 1)
+    cast.judge("second").judge_all(lambda name: int(name not in ("p0", "p1")))
+    return cast, cast.researcher()
+
+
+def rule(person, grades, **query):
+    grid = person.next(**{"purpose": "adjudication"} | query)
+    items = person.cast.items(grid)
+    person.save(grid, {items[name]: grade for name, grade in grades.items()}, done=True)
+    return grid
+
+
+def test_the_adjudicator_sees_the_votes_and_settles_the_disputes():
+    cast, researcher = split()
+    assert researcher.progress(purpose="adjudication")["left"] == 2
+    grid = rule(researcher, {"p0": 1, "p1": 0})
+    assert [(vote["judge"], vote["grade"]) for vote in grid["items"][0]["votes"]] == [
+        ("first", 1),
+        ("second", 0),
+    ]
+    assert cast.labels() == {"p0": 1, "p1": 0, "p2": 1, "p3": 1}
+    assert not cast.figure("P@4")["provisional"]
+    assert researcher.next(purpose="adjudication") is cast.judge("third").next() is None
+    assert researcher.progress(purpose="adjudication")["state"] == "done"
+
+
+def test_judges_cannot_rule_even_in_a_grid_from_when_they_researched():
+    cast, researcher = split()
+    grid = researcher.next(purpose="adjudication")
+    admit(cast.study, name="researcher", role="judge", by=None)
+    demoted = cast.judge("researcher")
+    assert demoted.save(grid, {}).status_code == 404
+    for purpose in ("adjudication", "gold"):
+        assert demoted.page(f"judge?purpose={purpose}").status_code == 404
+        assert demoted.script.post(f"/api/v1/studies/study/grids/next?purpose={purpose}").status_code == 404
+
+
+def test_two_adjudicators_get_different_disputes_and_those_left_open_come_last():
+    cast, researcher = split(["rose", "tulip"])
+    other = cast.researcher("other")
+    grids = [person.next(purpose="adjudication") for person in (researcher, other)]
+    assert [grid["query"] for grid in grids] == ["rose", "tulip"]
+    other.save(grids[1], {}, done=True)
+    researcher.save(grids[0], {cast.items(grids[0])["p0"]: "cannot"}, done=True)
+    assert rule(researcher, {"p0": 1, "p1": 1})["query"] == "tulip"
+    assert cast.items(rule(researcher, {"p1": 1})).keys() == {"p1"}
+    assert researcher.progress(purpose="adjudication")["left"] == 0
+    assert cast.items(other.next(purpose="adjudication")).keys() == {"p0"}
+
+
+def test_rulings_that_a_merge_sets_against_each_other_are_settled_by_a_new_one():
+    cast, researcher = split()
+    rule(researcher, {"p0": 1, "p1": 0})
+    join_pictures(cast, ["p0", "p1"], researcher)
+    assert cast.figure("P@4")["provisional"]
+    grid = researcher.next(purpose="adjudication")
+    assert grades_of(grid) == [None]
+    researcher.finish(grid, lambda name: 1)
+    assert (cast.figure("P@4")["value"], cast.figure("P@4")["provisional"]) == (1, False)
+    assert sorted(Event.objects.last().details["withdrawn"].values()) == [0, 1]
+    assert Judgement.objects.filter(purpose="judging", answer__isnull=False).count() == 8
+
+
+def test_gold_can_be_changed_and_withdrawn_by_another_researcher():
+    cast = study()
+    cast.gild("rose", {"p0": 1, "p1": 1, "p2": 1})
+    researcher, query = cast.researcher(), cast.study.queries.get().id
+    grid = rule(researcher, {"p0": 0, "p1": None}, purpose="gold", query=query)
+    assert dict(zip(cast.items(grid), grades_of(grid), strict=True)) == {
+        "p0": 1,
+        "p1": 1,
+        "p2": 1,
+        "p3": None,
+    }
+    assert cast.labels() == {"p0": 0, "p2": 1}
+    rule(cast.researcher("other"), {"p0": 1}, purpose="gold", query=query)
+    researcher.save(grid, {cast.items(grid)["p0"]: 0}, done=True)  # the same save, sent again
+    assert cast.labels() == {"p0": 1, "p2": 1}
+    assert grades_of(researcher.revisit(grid))[list(cast.items(grid)).index("p0")] == 1
+
+
+def test_one_querys_grid_has_its_rulings_and_every_difference_of_opinion():
+    cast, researcher = split()
+    cast.grade("rose", {"p1": 1}, judge="third")
+    assert cast.items(rule(researcher, {"p0": 1})).keys() == {"p0"}
+    grid = rule(researcher, {"p0": None, "p1": 0}, query=cast.study.queries.get().id)
+    assert dict(zip(cast.items(grid), grades_of(grid), strict=True)) == {"p0": 1, "p1": None}
+    assert cast.labels() == {"p0": 0, "p1": 0, "p2": 1, "p3": 1}
+    assert researcher.progress(purpose="adjudication")["left"] == 1
+
+
+def test_a_models_ruling_counts_only_when_the_model_does():
+    cast = study()
+    cast.load("query,document,judge,judge_kind,grade,purpose", [("rose", "p0", "clip", "model", 1, "gold")])
+    assert cast.labels() == {}
