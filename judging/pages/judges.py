@@ -1,4 +1,3 @@
-from django.conf import settings
 from django.contrib import messages
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
@@ -8,59 +7,107 @@ from django.views.decorators.http import require_POST
 
 from engines.refusal import Refusal
 from judging.access import researcher_of
-from judging.members import LINK_DAYS, admit, issue_credential, remove_member, set_counted, withdraw_links
+from judging.members import (
+    LINK_DAYS,
+    MAX_DAYS,
+    admit,
+    change_role,
+    issue_credential,
+    let_judge,
+    remove_member,
+    set_counted,
+    withdraw,
+)
 from judging.models import Credential, Member
+from judging.pages.addresses import link_to, only_local, own_page
 from judging.pages.rendering import showing_refusal, study_page
-from judging.studies import find_question
-from judging.workload import total, workloads
+from judging.pages.roster import roster
 
 
-def _invite(request: HttpRequest, by: Member) -> list[tuple[Member, str]]:
+def _days(request: HttpRequest) -> int:
+    try:
+        return int(request.POST.get("days") or LINK_DAYS)
+    except ValueError:
+        raise Refusal("Give the days as a whole number.") from None
+
+
+def _invite(request: HttpRequest, by: Member, days: int) -> list[tuple[Member, str]]:
+    """Typed names come with a role; "New link" in a member's row comes without."""
     names = [name for name in request.POST.get("names", "").splitlines() if name.strip()]
     role = request.POST.get("role") or None
     if not 1 <= len(names) <= 200 or role not in (None, Member.Role.JUDGE, Member.Role.RESEARCHER):
         raise Refusal("Give from 1 to 200 names, one to a line.")
-    base = settings.PUBLIC_URL or request.build_absolute_uri("/").rstrip("/")
     promotion = role if role == Member.Role.RESEARCHER else None
     with transaction.atomic():
         invited = [admit(by.study, name=name, role=promotion, by=by) for name in names]
-        # Their link opens more than a judge's, so it is never made in answer to a request for one.
-        if role == Member.Role.JUDGE and (
-            senior := next((each for each in invited if each.researches), None)
-        ):
-            raise Refusal(f"{senior.name} is already in this study, as {senior.role}. Choose another name.")
         for member in invited:
+            # Their link opens more than a judge's, so it is never made in answer to a request for one.
+            if role == Member.Role.JUDGE and member.researches:
+                raise Refusal(
+                    f"{member.name} is already in this study, as {member.role}. Choose another name."
+                )
+            # The researcher may not know of this namesake, and two people would become one judge.
+            if role and member.invitation:
+                raise Refusal(
+                    f"Someone called {member.name} came by the link “{member.invitation.name}”. "
+                    "Choose another name, or use New link in their row."
+                )
             if member != by:
-                withdraw_links(member, by=by)
-        secrets = [issue_credential(member, Credential.Kind.LINK, by=by) for member in invited]
-    return [
-        (member, base + reverse("join", args=[secret]))
-        for member, secret in zip(invited, secrets, strict=True)
-    ]
+                withdraw(member, Credential.Kind.LINK, by=by)
+        return [
+            (each, link_to(request, "join", issue_credential(each, Credential.Kind.LINK, by=by, days=days)))
+            for each in invited
+        ]
 
 
 def judges(request: HttpRequest, slug: str) -> HttpResponse:
     member = researcher_of(request, slug)
-    links = []
+    links, days = [], LINK_DAYS
     if request.method == "POST":
         with showing_refusal(request):
-            links = _invite(request, member)
-    work = total(workloads(find_question(member.study)).values())
-    rows = [
-        (each, work.answered.get(str(each.id), 0), work.left_for(each.id))
-        for each in member.study.members.all()
-    ]
-    local = not settings.PUBLIC_URL and request.get_host().startswith(("127.", "localhost", "[::1]"))
+            days = _days(request)
+            links = _invite(request, member, days)
     return study_page(
         request,
         member,
         "judging/judges.html",
         "judges",
-        rows=rows,
+        section="people",
         links=links,
-        link_days=LINK_DAYS,
-        local=local,
+        days=days,
+        max_days=MAX_DAYS,
+        local=only_local(request),
+        **roster(request, member, member.study.members.all()),
     )
+
+
+def _act(request: HttpRequest, subject: Member, by: Member) -> str:
+    match request.POST.get("action"):
+        case "remove":
+            remove_member(subject, by=by)
+            return f"{subject.name} can no longer sign in. Their judgements are kept."
+        case "count":
+            set_counted(subject, True, by=by)
+            return f"{subject.marked_name} now counts in labels and agreement."
+        case "leave-out":
+            set_counted(subject, False, by=by)
+            return f"{subject.marked_name} is left out of labels and agreement."
+        case "let-judge":
+            let_judge(subject, by=by)
+            return f"{subject.name} can now judge."
+        case "revoke-links":
+            withdraw(subject, Credential.Kind.LINK, by=by)
+            return f"{subject.name}’s links no longer work, and browsers that opened them are signed out."
+        case "revoke-tokens":
+            withdraw(subject, Credential.Kind.TOKEN, by=by)
+            return f"{subject.name}’s API tokens no longer work."
+        case "role":
+            change_role(subject, request.POST.get("role", ""), by=by)
+            way_in = "they sign in with their password" if subject.user_id else "send them a new link"
+            return (
+                f"{subject.name}’s role is now {subject.role}. Their links and tokens have ended: {way_in}."
+            )
+    raise Refusal("That is not something that can be done to a member.")
 
 
 @require_POST
@@ -68,14 +115,5 @@ def change(request: HttpRequest, slug: str, member_id: int) -> HttpResponse:
     member = researcher_of(request, slug)
     subject = get_object_or_404(member.study.members, id=member_id)
     with showing_refusal(request):
-        match request.POST.get("action"):
-            case "remove":
-                remove_member(subject, by=member)
-                messages.success(request, f"{subject.name} can no longer sign in. Their judgements are kept.")
-            case "count":
-                set_counted(subject, True, by=member)
-                messages.success(request, f"{subject.marked_name} now counts in labels and agreement.")
-            case "leave-out":
-                set_counted(subject, False, by=member)
-                messages.success(request, f"{subject.marked_name} is left out of labels and agreement.")
-    return redirect("judges", slug)
+        messages.success(request, _act(request, subject, member))
+    return redirect(own_page(request.POST.get("next", "")) or reverse("judges", args=[slug]))

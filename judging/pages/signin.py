@@ -7,12 +7,12 @@ from django.contrib.auth.models import User
 from django.contrib.auth.views import LoginView
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.utils.http import url_has_allowed_host_and_scheme
 
 from judging.access import LINKS, SignInNeeded, linked_members, member_of
 from judging.accounts import attach, owner_for
 from judging.members import find_credential
-from judging.models import Credential
+from judging.models import Credential, Member, Study
+from judging.pages.addresses import own_page
 
 
 class SignIn(LoginView):
@@ -24,24 +24,41 @@ class SignIn(LoginView):
         return super().form_valid(form)
 
 
+def present_member(request: HttpRequest, study: Study) -> Member | None:
+    try:
+        return member_of(request, study.slug)
+    except (SignInNeeded, Http404):
+        return None
+
+
+def displaces_researcher(current: Member | None, arriving: Member | None) -> bool:
+    """A judge at a researcher's browser must not inherit the rankings; nor should a click sign one out."""
+    return current is not None and current != arriving and current.researches
+
+
+def hold_link(request: HttpRequest, credential: Credential, current: Member | None) -> None:
+    """From now on this browser is the link's member in their study, in place of `current`."""
+    if displaces_researcher(current, credential.member):
+        auth.logout(request)
+    held = Credential.objects.filter(id__in=request.session.get(LINKS, []))
+    others = list(held.exclude(member__study=credential.member.study_id).values_list("id", flat=True))
+    request.session.cycle_key()
+    request.session[LINKS] = [*others, credential.id]
+
+
+def dead_link(request: HttpRequest) -> HttpResponse:
+    return render(request, "judging/dead_link.html", status=404)
+
+
 def join(request: HttpRequest, secret: str) -> HttpResponse:
     credential = find_credential(secret, Credential.Kind.LINK)
     if credential is None:
-        return render(request, "judging/dead_link.html", status=404)
+        return dead_link(request)
     invited = credential.member
-    try:
-        current = member_of(request, invited.study.slug)
-    except (SignInNeeded, Http404):
-        current = None
-    if current and current != invited and current.researches:
-        # A judge at a researcher's browser must not inherit the rankings; nor should a click sign one out.
-        if request.method != "POST":
-            return render(request, "judging/switch.html", {"current": current, "invited": invited})
-        auth.logout(request)
-    held = Credential.objects.filter(id__in=request.session.get(LINKS, []))
-    others = list(held.exclude(member__study=invited.study).values_list("id", flat=True))
-    request.session.cycle_key()
-    request.session[LINKS] = [*others, credential.id]
+    current = present_member(request, invited.study)
+    if displaces_researcher(current, invited) and request.method != "POST":
+        return render(request, "judging/switch.html", {"current": current, "invited": invited})
+    hold_link(request, credential, current)
     if request.user.is_authenticated:
         attach(request.user, [invited])
     return redirect("study" if invited.researches else "judge", invited.study.slug)
@@ -53,10 +70,7 @@ def owner_link(request: HttpRequest, token: str) -> HttpResponse:
         return render(request, "judging/dead_link.html", {"owner": True}, status=404)
     request.session.flush()
     auth.login(request, owner)
-    page = request.GET.get("next", "")
-    return redirect(
-        page if page.startswith("/") and url_has_allowed_host_and_scheme(page, None) else "studies"
-    )
+    return redirect(own_page(request.GET.get("next", "")) or "studies")
 
 
 class AccountForm(UserCreationForm):
