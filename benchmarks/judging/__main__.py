@@ -81,8 +81,8 @@ def main() -> None:
         starts = {"sqlite": stage.evalsite_on_sqlite, "postgresql": stage.evalsite_on_postgresql}
         if report.PEER in options.only:
             venv = options.label_studio or installed(CACHE, "label-studio", VERSION, "gunicorn")
-            starts[report.PEER] = partial(stage.label_studio, venv.absolute())
-            print(f"Label Studio {installed_version(venv)}")
+            starts[report.PEER] = partial(stage.label_studio, venv.absolute(), options.label_studio_workers)
+            print(f"Label Studio {installed_version(venv)}, {options.label_studio_workers} workers")
         print(f"Under load: {options.clients} clients, {options.queries} queries of {GRID_SIZE} pictures")
         try:
             for name in options.only:

@@ -35,7 +35,5 @@ async def weight(study: Study) -> Weight:
             if reply and "javascript" in reply.headers.get("content-type", "") and reply.url not in files:
                 files.add(reply.url)
                 uncompressed += len(await reply.body())
-                sent += int(
-                    reply.headers.get("content-length") or (await request.sizes())["responseBodySize"]
-                )
+                sent += (await request.sizes())["responseBodySize"]
     return Weight(len(files), uncompressed, sent)

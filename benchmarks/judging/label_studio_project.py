@@ -15,10 +15,10 @@ CONFIG = """
 <View>
   <Text name="query" value="$query"/>
   <Choices name="relevant" toName="query" value="$pictures" choice="multiple" layout="inline"/>
-  <Style>.lsf-choice img { object-fit: contain; max-width: none; }</Style>
+  <Style>.lsf-choice img { width: 184px; height: 161px; object-fit: contain; }</Style>
 </View>
 """
-TILE = "<img width='184' height='161' src='{}'/>"
+TILE = "<img src='{}'/>"
 IMPORT_BATCH = 200
 
 

@@ -18,8 +18,9 @@ from benchmarks.judging.label_studio_project import LabelStudioProject, new_proj
 from benchmarks.judging.material import Plan
 
 VERSION = "1.23.2"
-# With threads, because the default kind of worker closes the connection after each request.
-GUNICORN = ["--workers=3", "--worker-class=gthread", "--keep-alive=30", "--timeout=120", "--preload"]
+# The first closes each connection, yet suits it better: kept connections fall unevenly on the workers.
+WORKER_CLASSES = ("sync", "gthread")
+GUNICORN = ["--workers=3", "--keep-alive=30", "--timeout=120", "--preload"]
 OFFLINE = {
     "COLLECT_ANALYTICS": "false",
     "LATEST_VERSION_CHECK": "false",
@@ -55,7 +56,9 @@ def installed_version(venv: Path) -> str | None:
 
 
 @contextmanager
-def label_studio(venv: Path, database_url: str, thumbnail_urls: list[str]) -> Iterator[LabelStudio]:
+def label_studio(
+    venv: Path, worker_class: str, database_url: str, thumbnail_urls: list[str]
+) -> Iterator[LabelStudio]:
     with (
         tempfile.TemporaryDirectory(prefix="label-studio-") as folder,
         Path(folder, "log").open("w") as log,
@@ -71,7 +74,7 @@ def label_studio(venv: Path, database_url: str, thumbnail_urls: list[str]) -> It
             origin = f"http://127.0.0.1:{listener.getsockname()[1]}"
             places = [f"--bind=fd://{listener.fileno()}", f"--pythonpath={package}"]
             server = subprocess.Popen(
-                [venv / "bin" / "gunicorn", *GUNICORN, *places, WSGI.stem],
+                [venv / "bin" / "gunicorn", *GUNICORN, f"--worker-class={worker_class}", *places, WSGI.stem],
                 env=environment,
                 cwd=folder,
                 stdout=log,

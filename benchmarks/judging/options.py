@@ -6,7 +6,7 @@ from pathlib import Path
 
 from benchmarks.judging import load, next_grid
 from benchmarks.judging.evalsite_study import MOST_HELD
-from benchmarks.judging.label_studio_server import installed_version
+from benchmarks.judging.label_studio_server import WORKER_CLASSES, installed_version
 from benchmarks.judging.material import GRID_SIZE, PHOTO_COUNT
 from benchmarks.judging.report import PEER
 
@@ -38,6 +38,12 @@ def parse(description: str | None) -> argparse.Namespace:
         )
     parser.add_argument(
         "--label-studio", type=Path, metavar="VENV", help="an environment that has label-studio and gunicorn"
+    )
+    parser.add_argument(
+        "--label-studio-workers",
+        choices=WORKER_CLASSES,
+        default=WORKER_CLASSES[0],
+        help="gunicorn's worker class; default %(default)s",
     )
     parser.add_argument(
         "--pid-file", type=Path, metavar="FILE", help="holds the server's pid while a round is timed"

@@ -38,12 +38,12 @@ class Stage(ExitStack):
             yield server
 
     @contextmanager
-    def label_studio(self, venv: Path) -> Iterator[Contender]:
+    def label_studio(self, venv: Path, worker_class: str) -> Iterator[Contender]:
         with (
             tempfile.TemporaryDirectory() as folder,
             serving(thumbnails(self.photos, Path(folder)), hosts=1, latency=0) as urls,
             self._database() as database_url,
-            label_studio(venv, database_url, urls) as server,
+            label_studio(venv, worker_class, database_url, urls) as server,
         ):
             yield server
 
