@@ -32,25 +32,45 @@ async function request(method, path, body) {
 }
 
 export class Api {
-  constructor({ study, member }) {
-    this.study = study;
-    this.member = member;
-  }
+  #study;
+  #asker;
+  #query;
 
   // `member` says whom the page was made for: someone else may have signed in to this browser since.
-  nextGrid(skip) {
-    const query = new URLSearchParams({ member: this.member, skip: skip.join(",") });
-    return request("POST", `studies/${this.study}/grids/next?${query}`);
+  constructor({ study, member, purpose, query }) {
+    this.#study = study;
+    this.#asker = { member, purpose };
+    this.#query = query ? { query } : {};
+  }
+
+  nextGrid(skip, options) {
+    return this.#ask("POST", "grids/next", { skip: skip.join(","), ...this.#query, ...options });
   }
 
   progress() {
-    return request("GET", `studies/${this.study}/progress?member=${this.member}`);
+    return this.#ask("GET", "progress");
   }
 
-  async save({ grid, revision, grades, done }) {
-    const reply = await request("PUT", `grids/${grid}/judgements`, { revision, grades, done });
+  ownGrids(page) {
+    return this.#ask("GET", "grids", { page });
+  }
+
+  grid(id) {
+    return request("GET", `grids/${id}`);
+  }
+
+  feedback(id) {
+    return request("POST", `grids/${id}/feedback`);
+  }
+
+  async save({ grid, ...changes }) {
+    const reply = await request("PUT", `grids/${grid}/judgements`, changes);
     // A proxy's own "200 OK" is no acknowledgement.
     if (!Array.isArray(reply?.stale)) throw new RequestFailed();
     return reply;
+  }
+
+  #ask(method, path, options) {
+    return request(method, `studies/${this.#study}/${path}?${new URLSearchParams({ ...this.#asker, ...options })}`);
   }
 }

@@ -1,28 +1,66 @@
-// Everything a judge can do to a grid, by name. Keys and buttons are two ways to call these.
+// Everything a judge can do to a grid, by name. Keys, buttons and the pointer are ways to call these.
 
-import { announce } from "./dom.js";
+import { announce, count, explain } from "./dom.js";
 import { CANNOT } from "./scale.js";
 
-export function gridCommands(grid, { board, viewer, finishing }) {
-  const { scale, history, items } = grid;
+export function gridCommands(grid, { board, viewer, finishing, remarks, references, revisits }) {
+  const { history, items } = grid;
   const rowLength = () => (viewer.isOpen ? 1 : board.columns);
   const cursorShows = () => viewer.isOpen || board.ensureCursorInView();
-  const move = (steps) => cursorShows() && board.moveBy(steps);
+  const moveTo = (item, { extend } = {}) => board.moveTo(item, { extend: extend && !viewer.isOpen });
+  const move = (steps, { extend } = {}) => cursorShows() && board.moveBy(steps, { extend: extend && !viewer.isOpen });
+  const targets = () => (board.range.length ? board.range : [board.cursor]);
+  const nameOf = (answer) => (answer === null ? "unmarked" : grid.scale.describe(answer).name);
+  const enlarge = () => viewer.show(grid, board.cursor);
 
-  function mark(answer) {
+  // A range can span pictures that were never on the screen.
+  function markRange(answer) {
+    const shown = board.range.filter((item) => (answer === null || item.seen || board.inView(item)) && item.accepts(answer));
+    const skipped = board.range.length - shown.length;
+    grid.mark(shown, answer);
+    if (skipped) explain(`Left out ${count(skipped, "picture")}: not seen, blurred or locked.`);
+    else announce(`${count(shown.length, "picture")}: ${nameOf(answer)}`);
+  }
+
+  function markCursor(answer) {
     const item = board.cursor;
-    if (!cursorShows()) return false;
-    if (!grid.accepts(item, answer)) {
-      announce("This picture has not loaded, so it cannot be graded.");
-      return false;
-    }
+    if (!item.accepts(answer)) return explain(item.objection(answer));
     grid.mark([item], answer);
-    announce(`Picture ${item.position + 1}: ${answer === null ? "unmarked" : scale.describe(answer).name}`);
+    board.anchor = item;
+    announce(`Picture ${item.position + 1}: ${nameOf(answer)}`);
     return true;
   }
 
+  function mark(answer) {
+    if (!cursorShows()) return false;
+    if (!board.range.length) return markCursor(answer);
+    markRange(answer);
+    board.select([]);
+  }
+
   function answer(value) {
-    if (mark(value) && viewer.isOpen) board.moveBy(1);
+    const { mark: before, position } = board.cursor;
+    if (!mark(value) || !viewer.isOpen) return;
+    if (!grid.oneAtATime || grid.revisited) return board.moveBy(1);
+    const open = grid.leftOut;
+    const next = open.find((item) => item.position > position) ?? open[0] ?? (before !== null && items[position + 1]);
+    if (next) board.moveTo(next);
+    else finishing.finish();
+  }
+
+  // Where a click can change nothing, the viewer says why and offers every answer, to a finger too.
+  function click() {
+    const item = board.cursor;
+    const answer = grid.toggled(item);
+    if (answer !== item.mark && item.accepts(answer) && !item.veiled) markCursor(answer);
+    else if (item.picture !== "loading") enlarge();
+  }
+
+  // Shift and a click: the same as the picture that was marked last.
+  function spread() {
+    const { anchor, cursor } = board;
+    board.selectTo(cursor);
+    markRange(anchor.mark ?? (grid.usesDefault ? null : grid.toggled(anchor)));
   }
 
   function reveal(step, verb) {
@@ -31,37 +69,55 @@ export function gridCommands(grid, { board, viewer, finishing }) {
   }
 
   function chooseDefault(grade) {
+    if (!grid.usesDefault) return;
     grid.chooseDefault(grade);
-    announce(`Unmarked pictures now count as ${scale.describe(grade).name}. Your marks stay as they are.`);
+    announce(`Unmarked pictures now count as ${nameOf(grade)}. Your marks stay as they are.`);
   }
 
+  function digit(key) {
+    const grade = grid.scale.gradeForDigit(key);
+    if (grade !== undefined) answer(grade);
+  }
+
+  const step = (by) => () => mark(grid.scale.step(grid.outcome(board.cursor), by));
+  const changeable = () => cursorShows() && (!board.cursor.locked || explain(board.cursor.objection()));
+
   return {
-    left: () => move(-1),
-    right: () => move(1),
-    up: () => board.cursor.position >= rowLength() && move(-rowLength()),
-    down: () => move(rowLength()),
-    first: () => board.moveTo(items[0]),
-    last: () => board.moveTo(items.at(-1)),
+    left: (how) => move(-1, how),
+    right: (how) => move(1, how),
+    up: (how) => board.cursor.position >= rowLength() && move(-rowLength(), how),
+    down: (how) => move(rowLength(), how),
+    first: (how) => moveTo(items[0], how),
+    last: (how) => moveTo(items.at(-1), how),
+    deselect: () => board.select([]),
     answer,
-    digit: (digit) => scale.gradeForDigit(digit) !== undefined && answer(scale.gradeForDigit(digit)),
+    digit,
+    lower: step(-1),
+    higher: step(1),
     cannot: () => answer(CANNOT),
     clear: () => mark(null),
-    toggle: () => mark(grid.toggled(board.cursor)),
-    // A picture that did not load opens in the viewer, which offers "cannot judge" to a finger too.
-    click: (item) =>
-      grid.accepts(item, grid.toggled(item))
-        ? grid.mark([item], grid.toggled(item))
-        : item.picture === "failed" && viewer.show(grid, item),
-    enlarge: (item) => viewer.show(grid, item),
-    zoom: () => (viewer.isOpen ? viewer.close() : cursorShows() && viewer.show(grid, board.cursor)),
-    undo: () => reveal(history.undo(), "Undone"),
-    redo: () => reveal(history.redo(), "Redone"),
-    direction: () => viewer.isOpen || chooseDefault(scale.opposite(grid.defaultGrade)),
+    toggle: () => mark(targets().map((item) => grid.toggled(item)).find((answer) => answer !== null) ?? null),
+    click,
+    spread,
+    drag: () => markRange(grid.toggled(board.anchor)),
+    zoom: () => grid.oneAtATime || (viewer.isOpen ? viewer.close() : cursorShows() && enlarge()),
+    references: () => references.enlarge(viewer.isOpen),
+    reasons: () => cursorShows() && remarks.open(grid, board.cursor, "reasons"),
+    note: () => cursorShows() && remarks.open(grid, board.cursor, "note"),
+    flag: () => changeable() && grid.flag(board.cursor),
+    unveil: () => cursorShows() && grid.note([board.cursor], { unveiled: !board.cursor.unveiled }),
+    undo: () =>
+      (history.canUndo && !grid.locked) || !revisits.earlier
+        ? reveal(history.undo(), "Undone")
+        : revisits.goAndRefresh(revisits.earlier),
+    redo: () => (history.canRedo || !grid.revisited ? reveal(history.redo(), "Redone") : revisits.goAndRefresh(revisits.later)),
+    direction: () => viewer.isOpen || chooseDefault(grid.scale.opposite(grid.defaultGrade)),
     default: chooseDefault,
     "click-grade": (grade) => grid.chooseClickGrade(grade),
-    finish: () => (viewer.isOpen ? viewer.close() : finishing.request()),
+    finish: () => (viewer.isOpen && !grid.oneAtATime ? viewer.close() : grid.revisited ? revisits.go() : finishing.request()),
     "finish-anyway": () => finishing.finish(),
     "retry-pictures": () => board.retryPictures(),
-    "give-up": () => finishing.giveUpOnBroken(),
+    "unveil-all": () => finishing.unveil(),
+    "give-up": () => finishing.giveUp(),
   };
 }

@@ -1,103 +1,131 @@
-// Gets the judge their next grid, or the reason why there is none.
-// Emits "grid" (a Grid), "waiting" (a reason) and "progress".
+// Gets the judge their next grid, or what stands in its place: feedback on practice, or a reason to wait.
+// Emits "change", and "finished" with a grid.
 
 import { backoff, whenWorthRetrying } from "./backoff.js";
 import { Emitter } from "./emitter.js";
-import { Grid } from "./grid.js";
 
 const POLL_MS = { fetching: 2000, open: 5000, empty: 5000 };
 const SLOW_POLL_MS = 20000; // even a finished study can be reopened
-const PROGRESS_DELAY_MS = 500;
+const FEEDBACK_DUE = "feedback-due";
 
 export class Dealer extends Emitter {
-  grid = null;
+  state = { reason: "loading" }; // or {grid}, or {feedback}
   #parts;
   #asking = false;
   #failures = 0;
-  #dealTimer;
-  #progressTimer = null;
+  #timer;
+  #practised;
+  #exit = null;
 
   constructor(parts) {
     super();
     this.#parts = parts;
-    const { outbox, store } = parts;
-    store.on("elsewhere", (change) => this.grid?.followOtherTab(change));
-    outbox.on("elsewhere", (save) => {
-      if (save.grid !== this.grid?.id) return;
-      this.grid.absorb(save);
-      if (save.done) this.moveOn();
-    });
-    // Asking again brings the same unfinished grid, with the marks that won.
-    outbox.on("overtaken", (id) => id === this.grid?.id && this.moveOn());
-    outbox.on("delivered", () => (this.grid ? this.#refreshProgressSoon() : this.#deal()));
-    whenWorthRetrying(() => this.#deal());
+    const { outbox, shelf, store, setup } = parts;
+    this.#practised = setup.purpose === "judging" && store.read(FEEDBACK_DUE);
+    // In another tab, or on another device.
+    shelf.on("change", ({ grid }) => grid === this.grid && grid.finished && this.#moveOn());
+    outbox.on("delivered", () => this.deal());
+    outbox.on("change", () => this.state.final && !outbox.empty && this.#set({ reason: "loading" }));
+    whenWorthRetrying(() => this.deal());
   }
 
-  moveOn() {
-    this.grid = null;
-    this.emit("waiting", "loading");
-    this.#deal();
+  get grid() {
+    return this.state.grid ?? null;
   }
 
-  async #deal() {
-    if (this.grid || this.#asking) return;
-    clearTimeout(this.#dealTimer);
+  finish() {
+    this.grid.finish();
+    this.#moveOn();
+  }
+
+  leaveFeedback() {
+    this.#forgetPractice();
+    this.#set({ reason: "loading" });
+    this.deal();
+  }
+
+  async deal() {
+    if (!this.state.reason || this.#asking) return;
+    clearTimeout(this.#timer);
     this.#asking = true;
-    let answer;
+    let state;
     try {
-      answer = await this.#ask();
+      state = await this.#ask();
     } catch (error) {
-      answer = { reason: error.signedOut ? "signed-out" : "offline" };
+      state = { reason: error.signedOut ? "signed-out" : "offline" };
     }
     this.#asking = false;
-    if (answer.dealt) this.#open(answer.dealt);
-    else this.#wait(answer.reason);
+    if (state.grid?.finished) state = { reason: "loading" }; // by another tab, while we were asking
+    if (state.reason) this.#tryAgainAfter(state.reason);
+    else this.#failures = 0;
+    this.#set(state);
+    if (state.grid) this.#parts.progress.refreshSoon(0);
+  }
+
+  #moveOn() {
+    const { prefetch, setup, store } = this.#parts;
+    const { grid } = this;
+    if (grid.purpose === "practice") store.write(FEEDBACK_DUE, (this.#practised = grid.id));
+    if (setup.query) this.#exit = setup.back;
+    this.emit("finished", grid);
+    const next = prefetch.take();
+    next?.hold();
+    this.#set(next ? { grid: next } : { reason: "loading" });
+    this.deal();
   }
 
   async #ask() {
-    const { api, outbox } = this.#parts;
+    const { api, outbox, shelf } = this.#parts;
     // What is left depends on what was just answered, so that goes first.
     await outbox.flush();
     if (outbox.trouble === "signed-out") return { reason: "signed-out" };
+    const unsent = () => !outbox.empty && { reason: outbox.waiting ? (outbox.trouble ?? "loading") : "refused" };
+    if (this.#exit) return unsent() || this.#leave();
+    if (this.#practised) return unsent() || this.#score();
     const skip = outbox.finishedGrids;
-    const unsent = outbox.waiting;
-    const dealt = await api.nextGrid(skip);
-    if (dealt) return { dealt };
-    if (unsent) return { reason: "offline" };
-    const progress = await api.progress();
-    this.emit("progress", progress);
+    const behind = unsent();
+    let dealt = await api.nextGrid(skip);
+    if (!dealt && behind) return behind;
+    const progress = !dealt && (await this.#parts.progress.fetch());
     // Work may have arrived between the two requests; only a second refusal means that others hold it.
-    return { dealt: progress.state === "open" && (await api.nextGrid(skip)), reason: progress.state };
+    if (progress.state === "open") dealt = await api.nextGrid(skip);
+    if (dealt) return { grid: shelf.take(dealt) };
+    return unsent() || { reason: progress.state, completion: progress.completion, final: true };
   }
 
-  #open(dealt) {
-    const grid = new Grid(dealt, this.#parts);
-    if (grid.finished) return this.#wait("loading"); // by another tab, while we were asking
-    this.#failures = 0;
-    this.grid = grid;
-    this.emit("grid", grid);
-    this.#refreshProgress();
+  #leave() {
+    location.assign(this.#exit);
+    return { leaving: true };
   }
 
-  #wait(reason) {
+  async #score() {
+    const { api, shelf } = this.#parts;
+    try {
+      const score = await api.feedback(this.#practised);
+      return { feedback: { ...score, grid: await shelf.fetch(this.#practised) } };
+    } catch (error) {
+      if (![400, 404, 422].includes(error.status)) throw error;
+      await this.#parts.progress.fetch(); // a 404 may only mean that someone else has signed in
+      this.#forgetPractice();
+      return { reason: "loading" };
+    }
+  }
+
+  #forgetPractice() {
+    this.#practised = null;
+    this.#parts.store.remove(FEEDBACK_DUE);
+  }
+
+  #tryAgainAfter(reason) {
     const failed = ["offline", "signed-out", "loading"].includes(reason);
     this.#failures = failed ? this.#failures + 1 : 0;
     const delay = failed ? backoff(this.#failures) : (POLL_MS[reason] ?? SLOW_POLL_MS);
     // A hidden tab would hold on to a grid that nobody is looking at.
-    this.#dealTimer = setTimeout(() => (document.hidden ? this.#wait(reason) : this.#deal()), delay);
-    this.emit("waiting", reason);
+    this.#timer = setTimeout(() => (document.hidden ? this.#tryAgainAfter(reason) : this.deal()), delay);
   }
 
-  #refreshProgressSoon() {
-    this.#progressTimer ??= setTimeout(() => {
-      this.#progressTimer = null;
-      this.#refreshProgress();
-    }, PROGRESS_DELAY_MS);
-  }
-
-  async #refreshProgress() {
-    // On failure the last figure stays; the save state tells of an outage.
-    const progress = await this.#parts.api.progress().catch(() => null);
-    if (progress) this.emit("progress", progress);
+  #set(state) {
+    this.state = state;
+    this.emit("change");
   }
 }

@@ -9,6 +9,21 @@ export function setText(element, text) {
 
 export const count = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
 
+export const picture = (src, alt = "") => Object.assign(new Image(), { alt, src });
+
+// A template's copy, with text for the parts that the selectors name.
+export function filled(id, texts) {
+  const copy = fromTemplate(id);
+  for (const [selector, text] of Object.entries(texts)) copy.querySelector(selector).textContent = text;
+  return copy;
+}
+
 export function announce(text) {
   byId("announcer").textContent = text;
+}
+
+// Also shown for a moment, to say why an action did less than was asked.
+export function explain(text) {
+  announce(text);
+  byId("toast").replaceChildren(Object.assign(document.createElement("p"), { textContent: text }));
 }

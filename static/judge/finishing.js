@@ -25,13 +25,16 @@ export class Finishing {
     this.#asking = false;
     byId("left-out").hidden = true;
     this.#unsettle();
+    if (grid?.revisited) byId("finish").ariaDisabled = "false";
   }
 
   request() {
     // Pressing on and on never gets through: each early press starts the pause again.
     if (!this.#settled) return this.#unsettle();
-    const [first] = [...this.#unseen, ...this.#broken];
-    if (!first) return this.finish();
+    const { unseen, broken, veiled } = this.#leftOut;
+    const [first] = [...unseen, ...broken, ...veiled];
+    // A researcher may well grade only some.
+    if (!first || this.#grid.forResearchers) return this.finish();
     this.#asking = true;
     this.draw();
     this.#board.retryPictures();
@@ -39,35 +42,44 @@ export class Finishing {
   }
 
   finish() {
-    this.#grid.finish();
-    this.#dealer.moveOn();
+    if (this.#grid === this.#dealer.grid) this.#dealer.finish();
   }
 
-  giveUpOnBroken() {
-    this.#grid.mark(this.#broken, CANNOT);
+  giveUp() {
+    const { broken, veiled } = this.#leftOut;
+    this.#grid.mark([...broken, ...veiled], CANNOT);
     this.#board.moveTo(this.#board.cursor);
   }
 
+  unveil() {
+    const { veiled } = this.#leftOut;
+    this.#grid.note(veiled, { unveiled: true });
+    this.#board.moveTo(veiled[0]);
+  }
+
   draw() {
-    const unseen = this.#unseen.length;
-    const broken = this.#broken.length;
-    this.#asking &&= unseen + broken > 0;
+    if (!this.#asking) return;
+    const [unseen, broken, veiled] = Object.values(this.#leftOut).map((items) => items.length);
+    this.#asking = unseen + broken + veiled > 0;
     byId("left-out").hidden = !this.#asking;
     byId("show-unseen").hidden = !unseen;
-    byId("retry-pictures").hidden = byId("give-up").hidden = !broken;
+    byId("retry-pictures").hidden = !broken;
+    byId("unveil-all").hidden = !veiled;
+    byId("give-up").hidden = !broken && !veiled;
     const sentences = [
-      unseen && `You have not seen ${count(unseen, "picture")} yet.`,
+      unseen && `You have not ${this.#grid.usesDefault ? "seen" : "graded"} ${count(unseen, "picture")} yet.`,
       broken && `${count(broken, "picture")} did not load.`,
+      veiled && `${count(veiled, "picture")} ${veiled === 1 ? "is" : "are"} blurred.`,
     ];
     if (this.#asking) setText(byId("left-out-text"), sentences.filter(Boolean).join(" "));
   }
 
-  get #unseen() {
-    return this.#grid.leftOut.filter((item) => item.picture !== "failed");
-  }
-
-  get #broken() {
-    return this.#grid.leftOut.filter((item) => item.picture === "failed");
+  get #leftOut() {
+    const kinds = { unseen: [], broken: [], veiled: [] };
+    for (const item of this.#grid.leftOut) {
+      kinds[item.picture === "failed" ? "broken" : item.veiled ? "veiled" : "unseen"].push(item);
+    }
+    return kinds;
   }
 
   #unsettle() {

@@ -1,75 +1,111 @@
-// One grid's marks, and what finishing it would record. Knows nothing of the page. Emits "change".
+// One grid's marks, and what finishing it would record. Knows nothing of the page.
+// Emits "change" with the items that look different now.
 
 import { Emitter } from "./emitter.js";
 import { History } from "./history.js";
-import { CANNOT } from "./scale.js";
+import { Item } from "./item.js";
+import { Scale } from "./scale.js";
 
-const LAST_DEFAULT = "default";
+const KEPT = ["seen", "default", "seconds"];
 
 export class Grid extends Emitter {
   history = new History();
   finished = false;
+  revisited = false;
+  oneAtATime = false;
+  seconds = 0;
   #outbox;
   #store;
-  #seenKey;
-  #defaultKey;
   #dealtRevision;
+  #gaveDefaults = false;
 
-  constructor(dealt, { scale, outbox, store }) {
+  constructor(dealt, { outbox, store }) {
     super();
     this.id = dealt.id;
-    this.query = dealt.query;
-    this.description = dealt.description;
-    this.scale = scale;
-    this.items = dealt.items.map(({ id, thumbnail, image, grade }, position) => ({
-      id,
-      position,
-      thumbnail,
-      image,
-      mark: grade,
-      revision: 0, // of the last change that this page knows of
-      picture: "loading", // then "loaded" or "failed"
-      enlarged: false,
-      seen: false,
-    }));
+    this.purpose = dealt.purpose;
+    this.items = dealt.items.map((item, position) => new Item(item, position));
     this.#outbox = outbox;
     this.#store = store;
-    this.#seenKey = `seen/${this.id}`;
-    this.#defaultKey = `default/${this.id}`;
-    this.#dealtRevision = dealt.revision;
+  }
 
-    const choices = [store.read(this.#defaultKey), store.read(LAST_DEFAULT), scale.highest];
-    this.#useDefault(choices.find((grade) => scale.has(grade)));
-    store.write(this.#defaultKey, this.defaultGrade);
-    this.#mergeSeen(store.read(this.#seenKey));
-    for (const save of outbox.catchUp(dealt)) this.absorb(save);
+  // Starts again from the server's copy, and adds the saves that it may lack.
+  update(dealt) {
+    const { query, description, references, locked } = dealt;
+    Object.assign(this, { query, description, references, locked, scale: Scale.of(dealt.scale) });
+    this.#dealtRevision = dealt.revision;
+    this.finished ||= dealt.finished || this.#outbox.hasFinished(this.id);
+    this.seconds = Math.max(this.seconds, dealt.seconds);
+    for (const item of this.items) item.update(dealt.items[item.position], locked);
+    for (const save of this.#outbox.catchUp(dealt)) this.absorb(save);
+    this.emit("change", this.items);
+  }
+
+  // When it is shown. A grid that was fetched ahead takes the default that the judge uses by then.
+  begin() {
+    if (this.scale.has(this.defaultGrade)) return;
+    const choices = [this.#recall("default"), this.#store.read(this.#lastDefaultKey), this.scale.highest];
+    this.#useDefault(this.forResearchers ? this.scale.lowest : choices.find((grade) => this.scale.has(grade)));
+    this.#remember("default", this.defaultGrade);
+    this.#mergeSeen(this.#recall("seen"));
+    this.seconds = Math.max(this.seconds, this.#recall("seconds"));
+  }
+
+  get forResearchers() {
+    return ["adjudication", "gold"].includes(this.purpose);
+  }
+
+  get usesDefault() {
+    return !(this.finished || this.revisited || this.oneAtATime || this.forResearchers);
   }
 
   // The answer that finishing now would leave this item with, or null.
   outcome(item) {
-    return item.mark ?? (item.seen && item.picture !== "failed" ? this.defaultGrade : null);
+    return item.mark ?? (this.usesDefault && item.takesDefault ? this.defaultGrade : null);
   }
 
   get leftOut() {
-    return this.items.filter((item) => this.outcome(item) === null);
+    return this.items.filter((item) => !item.locked && this.outcome(item) === null);
   }
 
-  accepts(item, answer) {
-    return answer === null || answer === CANNOT || item.picture === "loaded" || item.enlarged;
-  }
-
-  // What a click does. A mark that agrees with the default is no exception yet, so it becomes one.
-  toggled(item) {
-    const agrees = item.mark === this.defaultGrade && item.mark !== this.clickGrade;
-    return item.mark === null || agrees ? this.clickGrade : null;
+  // What a click does. It unmarks only where the default then stands in.
+  toggled({ mark }) {
+    if (!this.usesDefault) return this.scale.binary && this.scale.has(mark) ? this.scale.opposite(mark) : this.clickGrade;
+    // A mark that agrees with the default is no exception yet, so it becomes one.
+    return mark === null || (mark === this.defaultGrade && mark !== this.clickGrade) ? this.clickGrade : null;
   }
 
   mark(items, answer) {
-    const changing = items.filter((item) => item.mark !== answer && this.accepts(item, answer));
+    const changing = items.filter((item) => item.mark !== answer && item.accepts(answer));
     if (!changing.length) return;
-    const before = Object.fromEntries(changing.map((item) => [item.id, item.mark]));
-    const after = Object.fromEntries(changing.map((item) => [item.id, answer]));
-    this.history.perform({ items: changing, apply: () => this.#save(after), revert: () => this.#save(before) });
+    const before = new Map(changing.map((item) => [item, item.defaulted ? undefined : item.mark]));
+    const whileOpen = !this.finished;
+    const restored = (item) => {
+      // Had the step been undone before Finish, the default would have stood in.
+      const missedDefault = whileOpen && this.#gaveDefaults && before.get(item) === null && item.takesDefault;
+      return missedDefault ? undefined : before.get(item);
+    };
+    this.history.perform({
+      items: changing,
+      apply: () => this.#grade(changing, () => answer),
+      revert: () => this.#grade(changing, restored),
+    });
+  }
+
+  flag(item) {
+    const { flagged } = item.remark;
+    const set = (flagged) => () => {
+      item.unveiled = !flagged;
+      this.remark(item, { flagged });
+    };
+    if (!item.locked) this.history.perform({ items: [item], apply: set(!flagged), revert: set(flagged) });
+  }
+
+  remark(item, changes) {
+    if (item.locked) return;
+    const save = this.#newSave({ remarks: { [item.id]: { ...item.remark, ...changes } } });
+    if ("note" in changes) this.#outbox.addDraft(`${this.id}/${item.id}`, save);
+    else this.#outbox.add(save);
+    this.absorb(save);
   }
 
   chooseDefault(grade) {
@@ -80,21 +116,28 @@ export class Grid extends Emitter {
 
   chooseClickGrade(grade) {
     this.clickGrade = grade;
-    this.emit("change");
+    this.emit("change", []);
   }
 
-  notePicture(item, state) {
-    item.picture = state;
-    this.emit("change");
+  // For what is not saved: how a picture is shown.
+  note(items, state) {
+    for (const item of items) Object.assign(item, state);
+    this.emit("change", items);
   }
 
-  noteSeen(item) {
-    if (item.seen || this.finished) return;
-    item.seen = true;
-    this.#mergeSeen(this.#store.read(this.#seenKey));
+  noteSeen(items) {
+    this.note(items, { seen: true });
     const positions = this.items.filter(({ seen }) => seen).map(({ position }) => position);
-    this.#store.write(this.#seenKey, positions);
-    this.emit("change");
+    this.#remember("seen", [...new Set(positions.concat(this.#recall("seen") ?? []))]);
+  }
+
+  rememberTime() {
+    this.#remember("seconds", this.seconds);
+  }
+
+  // Any save takes the full lease.
+  hold() {
+    this.#outbox.add(this.#newSave({ revision: 0 }));
   }
 
   finish() {
@@ -104,36 +147,47 @@ export class Grid extends Emitter {
     for (const item of this.items) {
       if (item.mark !== null || this.outcome(item) === null) continue;
       const revision = Math.max(item.revision, this.#dealtRevision) + 1;
-      byRevision.set(revision, { ...byRevision.get(revision), [item.id]: this.defaultGrade });
+      if (!byRevision.has(revision)) byRevision.set(revision, {});
+      byRevision.get(revision)[item.id] = this.defaultGrade;
+      Object.assign(item, { mark: this.defaultGrade, revision, defaulted: true });
     }
-    const saves = [...byRevision].map(([revision, grades]) => ({ grid: this.id, revision, grades, done: false }));
+    const saves = [...byRevision].map(([revision, grades]) => this.#newSave({ revision, grades }));
     saves.at(-1).done = true;
+    this.#gaveDefaults = this.usesDefault;
     this.finished = true;
     this.#outbox.add(...saves);
-    this.#store.remove(this.#seenKey);
-    this.#store.remove(this.#defaultKey);
+    for (const name of KEPT) this.#store.remove(`${name}/${this.id}`);
   }
 
-  // The server's rule: per item the highest revision wins.
-  absorb({ revision, grades, done }) {
-    for (const item of this.items) {
-      if (item.id in grades && revision > item.revision) Object.assign(item, { mark: grades[item.id], revision });
-    }
-    this.finished ||= done;
-    this.emit("change");
+  absorb(save) {
+    const changed = this.items.filter((item) => item.absorb(save));
+    this.finished ||= save.done;
+    this.seconds = Math.max(this.seconds, save.seconds ?? 0);
+    this.emit("change", changed);
   }
 
-  followOtherTab({ key, value }) {
-    if (key === this.#seenKey) this.#mergeSeen(value);
-    else if (key === this.#defaultKey && this.scale.has(value)) this.#useDefault(value);
-    else return;
-    this.emit("change");
+  followOtherTab(name, value) {
+    if (name === "seen") this.emit("change", this.#mergeSeen(value));
+    if (name !== "default" || !this.scale.has(value) || this.defaultGrade === undefined) return;
+    this.#useDefault(value);
+    this.emit("change", this.items);
   }
 
-  #save(grades) {
-    const save = { grid: this.id, revision: this.#outbox.nextRevision(), grades, done: false };
+  // An undefined answer stands for the default that Finish gave.
+  #grade(items, answerFor) {
+    const open = items.filter((item) => !item.locked);
+    if (!open.length) return;
+    const defaulted = open.filter((item) => answerFor(item) === undefined);
+    const grades = Object.fromEntries(open.map((item) => [item.id, answerFor(item)]));
+    for (const item of defaulted) grades[item.id] = this.defaultGrade;
+    const save = this.#newSave({ grades });
     this.#outbox.add(save);
     this.absorb(save);
+    for (const item of defaulted) item.defaulted = true;
+  }
+
+  #newSave({ revision = this.#outbox.nextRevision(), ...changes }) {
+    return { grid: this.id, revision, grades: {}, ...changes, seconds: Math.round(this.seconds), done: false };
   }
 
   #useDefault(grade) {
@@ -143,13 +197,28 @@ export class Grid extends Emitter {
 
   #keepDefault(grade) {
     this.#useDefault(grade);
-    this.#store.write(this.#defaultKey, grade);
-    this.#store.write(LAST_DEFAULT, grade);
-    this.emit("change");
+    this.#remember("default", grade);
+    this.#store.write(this.#lastDefaultKey, grade);
+    this.#grade(this.items.filter((item) => item.defaulted), () => undefined);
+    this.emit("change", this.items);
+  }
+
+  // On another scale the same number means something else.
+  get #lastDefaultKey() {
+    return `last-default/${this.scale.grades.map(({ value }) => value)}`;
+  }
+
+  #recall(name) {
+    return this.#store.read(`${name}/${this.id}`);
+  }
+
+  #remember(name, value) {
+    if (!this.finished) this.#store.write(`${name}/${this.id}`, value);
   }
 
   #mergeSeen(positions) {
-    const seen = new Set(Array.isArray(positions) ? positions : []);
-    for (const item of this.items) item.seen ||= seen.has(item.position);
+    const fresh = this.items.filter((item) => !item.seen && positions?.includes?.(item.position));
+    for (const item of fresh) item.seen = true;
+    return fresh;
   }
 }

@@ -10,17 +10,40 @@ const NAMED = {
   " ": "toggle",
   Backspace: "clear",
   Delete: "clear",
+  Escape: "deselect",
   "?": "shortcuts",
+  "+": "larger",
+  "=": "larger",
+  "-": "smaller",
 };
-const LETTERS = { x: "cannot", z: "zoom", u: "undo", m: "direction", f: "finish", g: "guidelines" };
+const LETTERS = {
+  b: "my-grids",
+  c: "references",
+  d: "flag",
+  f: "finish",
+  g: "guidelines",
+  j: "lower",
+  k: "higher",
+  m: "direction",
+  n: "note",
+  o: "single",
+  r: "reasons",
+  s: "unveil",
+  u: "undo",
+  x: "cannot",
+  z: "zoom",
+};
 const MOVES = ["left", "right", "up", "down"];
 
 // On a keyboard without Latin letters, a key goes by its place.
 const letterOf = ({ key, code }) =>
   (/^[a-z]$/i.test(key) ? key : /^\p{L}$/u.test(key) ? (code.match(/^Key(.)$/)?.[1] ?? "") : "").toLowerCase();
 
-// AZERTY's top row gives digits only with Shift, so there too the place counts.
-const digitOf = ({ key, code }) => (/^\d$/.test(key) ? key : code.match(/^Digit(\d)$/)?.[1]);
+// AZERTY's top row gives digits only with Shift, and a numpad only with NumLock, so there too the place counts.
+export function digitOf({ key, code, shiftKey }) {
+  if (/^\d$/.test(key)) return key;
+  return shiftKey && key in NAMED ? undefined : code.match(/^(?:Digit|Numpad)(\d)$/)?.[1];
+}
 
 function commandFor(event) {
   const letter = letterOf(event);
@@ -30,9 +53,10 @@ function commandFor(event) {
     return letter === "y" ? ["redo"] : [];
   }
   if (letter === "u" && event.shiftKey) return ["redo"];
-  const name = NAMED[event.key] ?? LETTERS[letter];
-  if (name) return [name];
-  return digitOf(event) ? ["digit", digitOf(event)] : [];
+  if (digitOf(event)) return ["digit", digitOf(event)];
+  // AZERTY's own minus is taken by the 6.
+  const name = NAMED[event.key] ?? LETTERS[letter] ?? (event.code === "Minus" && "smaller");
+  return [name, { extend: event.shiftKey }];
 }
 
 function belongsToControl({ target }, name) {
@@ -44,12 +68,12 @@ function belongsToControl({ target }, name) {
 export function listenForKeys(run) {
   document.addEventListener("keydown", (event) => {
     // A held Enter would go on clicking whatever gets the focus next.
-    if (event.repeat && event.key === "Enter") return event.preventDefault();
+    if (event.repeat && event.key === "Enter" && !event.shiftKey) return event.preventDefault();
     const [name, argument] = commandFor(event);
     if (!name || belongsToControl(event, name)) return;
     const sheet = document.querySelector("dialog.sheet[open]");
     if (sheet && name !== sheet.id) return;
-    event.preventDefault();
+    if (name !== "deselect") event.preventDefault(); // Escape also closes the viewer
     if (!event.repeat || MOVES.includes(name)) run(name, argument);
   });
   // Firefox clicks a button on releasing Space, even when the press was taken.

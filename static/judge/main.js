@@ -1,87 +1,145 @@
 // Puts the judge's screen together. Marks flow one way: commands → grid → outbox → server.
 
+import { Activity } from "./activity.js";
 import { Api } from "./api.js";
 import { Board } from "./board.js";
 import { gridCommands } from "./commands.js";
 import { Dealer } from "./dealer.js";
 import { announce, byId, count, setText } from "./dom.js";
+import { showFeedback } from "./feedback.js";
 import { Finishing } from "./finishing.js";
 import { listenForKeys } from "./keys.js";
 import { Outbox } from "./outbox.js";
+import { listenToPointer } from "./pointer.js";
+import { Prefetch } from "./prefetch.js";
+import { Progress } from "./progress.js";
+import { References } from "./references.js";
+import { Remarks } from "./remarks.js";
+import { Revisits } from "./revisits.js";
 import { Scale } from "./scale.js";
-import { setUpSheets } from "./sheets.js";
+import { listGradeKeys, setUpSheets, toggleSheet } from "./sheets.js";
+import { Shelf } from "./shelf.js";
 import { Sight } from "./sight.js";
-import { showProgress, showWaiting, watchSaving } from "./status.js";
+import { copyCode, showProgress, showWaiting, watchSaving } from "./status.js";
 import { Store } from "./store.js";
 import { Toolbar } from "./toolbar.js";
+import { View } from "./view.js";
 import { Viewer } from "./viewer.js";
 
 const setup = JSON.parse(byId("setup").textContent);
 const studyTitle = byId("query").textContent;
-const scale = new Scale(setup.scale);
 const api = new Api(setup);
 const store = new Store(setup);
 const outbox = new Outbox(api, store);
-const dealer = new Dealer({ api, outbox, store, scale });
+const activity = new Activity();
+const shelf = new Shelf({ api, outbox, store });
+const progress = new Progress({ api, outbox, activity });
+const prefetch = new Prefetch({ api, outbox, shelf });
+const dealer = new Dealer({ api, outbox, store, shelf, progress, prefetch, setup });
+const revisits = new Revisits({ api, outbox, shelf, dealer });
 
 const board = new Board();
 const sight = new Sight();
-const viewer = new Viewer(scale);
-const toolbar = new Toolbar(scale);
+const view = new View(store);
+const viewer = new Viewer();
+const toolbar = new Toolbar();
+const references = new References();
+const remarks = new Remarks(setup.reasons);
 const finishing = new Finishing(board, dealer);
-const sheetCommands = setUpSheets(scale, store);
-let commands = sheetCommands;
+
+const pageCommands = {
+  guidelines: () => toggleSheet("guidelines"),
+  shortcuts: () => toggleSheet("shortcuts", () => listGradeKeys(board.grid?.scale ?? Scale.of(setup.scale))),
+  "my-grids": () => toggleSheet("my-grids", () => revisits.list()),
+  view: () => toggleSheet("view"),
+  larger: () => view.resize(1),
+  smaller: () => view.resize(-1),
+  single: () => view.switchMode(),
+  undo: () => revisits.goAndRefresh(revisits.earlier),
+  continue: () => dealer.leaveFeedback(),
+  copy: copyCode,
+};
+let commands = pageCommands;
+let frame = null;
 
 const run = (name, argument) => commands[name]?.(argument);
+const fetchAhead = () => setup.query || prefetch.keepAheadOf(dealer.grid);
 
-function draw() {
-  if (!dealer.grid) return;
-  board.draw();
-  viewer.draw();
-  toolbar.draw(dealer.grid);
-  finishing.draw();
-  sight.review();
+// All but the tiles, and at most once a frame, however many pictures load in it.
+function drawSurroundings() {
+  cancelAnimationFrame(frame);
+  frame = null;
+  const { grid } = board;
+  const kind = grid?.locked ? "locked" : grid?.revisited ? "revisited" : grid?.purpose;
+  for (const banner of byId("banners").children) banner.hidden = banner.dataset.kind !== kind;
+  if (grid) toolbar.draw(grid, Boolean(revisits.earlier));
 }
 
 function show(grid) {
   viewer.close();
+  activity.watch(grid);
+  if (grid) Object.assign(grid, { revisited: grid === revisits.grid, oneAtATime: view.oneAtATime }).begin();
   setText(byId("query"), grid?.query ?? studyTitle);
   setText(byId("description"), grid?.description ?? "");
   setText(byId("guidelines-query"), grid?.description ? `${grid.query}: ${grid.description}` : "");
   byId("toolbar").hidden = !grid;
-  commands = { ...sheetCommands, ...(grid && gridCommands(grid, { board, viewer, finishing })) };
+  commands = { ...pageCommands, ...(grid && gridCommands(grid, { board, viewer, finishing, remarks, references, revisits })) };
+  references.show(grid);
+  finishing.begin(grid);
   board.show(grid);
   sight.watch(grid, board.pictures);
-  finishing.begin(grid);
+  drawSurroundings();
   if (!grid) return;
-  grid.on("change", draw);
-  draw();
-  announce(`${grid.query}: ${count(grid.items.length, "picture")}`);
+  if (grid.oneAtATime) resumeOneAtATime(grid);
+  announce(`${grid.revisited ? "Back in " : ""}${grid.query}: ${count(grid.items.length, "picture")}`);
 }
 
-dealer.on("grid", (grid) => {
-  showWaiting(null);
-  show(grid);
-});
-dealer.on("waiting", (reason) => {
-  show(null);
-  showWaiting(reason);
-});
-dealer.on("progress", showProgress);
+function resumeOneAtATime(grid) {
+  if (!grid.revisited && board.cursor.mark !== null) board.moveTo(grid.leftOut[0] ?? board.cursor);
+  viewer.show(grid, board.cursor);
+}
 
-board.on("toggle", (item) => run("click", item));
-board.on("zoom", (item) => run("enlarge", item));
-board.on("cursor", () => viewer.isOpen && viewer.show(dealer.grid, board.cursor));
+function present() {
+  const { grid = null, reason = null, completion, feedback } = revisits.grid ? { grid: revisits.grid } : dealer.state;
+  showWaiting(reason, completion);
+  if (grid !== board.grid) show(grid);
+  showFeedback(feedback);
+}
+
+dealer.on("change", present);
+revisits.on("change", present);
+shelf.on("change", ({ grid, items }) => {
+  board.draw(grid, items);
+  if (grid !== board.grid) return;
+  if (items.includes(board.cursor)) viewer.draw();
+  frame ??= requestAnimationFrame(() => {
+    drawSurroundings();
+    finishing.draw();
+    sight.review();
+    setTimeout(fetchAhead, 100); // after this grid is painted
+  });
+});
+prefetch.on("grid", (grid) => board.prepare(grid));
+activity.on("beat", fetchAhead);
+progress.on("progress", (figures) => {
+  showProgress(figures);
+  shelf.veil(figures.disturbing);
+});
+
+board.on("cursor", () => viewer.isOpen && viewer.show(board.grid, board.cursor));
 viewer.on("answer", (answer) => run("answer", answer));
 viewer.on("showing", (item) => sight.enlarge(item));
 viewer.on("closed", (item) => {
   sight.enlarge(null);
-  if (dealer.grid) board.moveTo(item);
+  board.moveTo(item);
 });
 toolbar.on("default", (grade) => run("default", grade));
 toolbar.on("click-grade", (grade) => run("click-grade", grade));
+view.on("size", () => board.grid && board.moveTo(board.cursor));
+view.on("mode", () => show(board.grid));
 
 listenForKeys(run);
+listenToPointer(board, run);
 document.addEventListener("click", ({ target, detail }) => {
   const button = target.closest("[data-command]");
   if (!button || (detail > 1 && "once" in button.dataset)) return;
@@ -89,7 +147,7 @@ document.addEventListener("click", ({ target, detail }) => {
 });
 // After a click on a control, the next key is meant for the pictures: Space must not press Undo again.
 function returnFocus() {
-  if (dealer.grid) (viewer.isOpen ? viewer : board).focus();
+  if (board.grid) (viewer.isOpen ? viewer : board).focus();
 }
 document.addEventListener("click", ({ target, detail }) => detail && target.closest("button") && returnFocus());
 document.addEventListener("change", ({ target }) => target.matches(":hover") && returnFocus());
@@ -97,5 +155,7 @@ for (const sheet of document.querySelectorAll("dialog.sheet")) sheet.addEventLis
 // A page restored from the browser's history has missed what other tabs did.
 addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
 
+setUpSheets(store);
 watchSaving(outbox, store);
-dealer.moveOn();
+present();
+dealer.deal();

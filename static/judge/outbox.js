@@ -1,4 +1,4 @@
-// Saves that the server has not acknowledged: {grid, revision, grades, done}.
+// Saves that the server has not acknowledged: {grid, revision, grades, remarks, seconds, done}.
 // Each has a storage key of its own and never changes, so tabs cannot overwrite one another,
 // and any tab may deliver any save, any number of times.
 //
@@ -9,6 +9,7 @@ import { Emitter } from "./emitter.js";
 
 const FOLDER = "unsent/";
 const OTHER_TAB_GRACE_MS = 2000;
+const TYPING_PAUSE_MS = 800;
 
 // `done` goes last: it returns whatever has no grade yet to the pool.
 const sendingOrder = ([, a], [, b]) => a.done - b.done || a.revision - b.revision;
@@ -21,6 +22,7 @@ export class Outbox extends Emitter {
   #refused = new Set(); // keys of saves that the server turned down for good, as far as we can tell
   #delivered = [];
   #dealtGrids = new Set();
+  #drafts = new Map();
   #lastRevision = 0;
   #failures = 0;
   #timer;
@@ -43,6 +45,10 @@ export class Outbox extends Emitter {
     return this.#refused.size;
   }
 
+  get empty() {
+    return !this.#unsent.size;
+  }
+
   get finishedGrids() {
     return [...this.#unsent.values()].filter((save) => save.done).map((save) => save.grid);
   }
@@ -61,14 +67,23 @@ export class Outbox extends Emitter {
     return [...newer, ...this.#unsent.values()].filter((save) => save.grid === id);
   }
 
+  hasFinished(id) {
+    return [...this.#delivered, ...this.#unsent.values()].some((save) => save.done && save.grid === id);
+  }
+
   add(...saves) {
-    for (const save of saves) {
-      const key = `${FOLDER}${save.grid}/${save.revision}-${Math.random().toString(36).slice(2)}`;
-      this.#store.write(key, save);
-      this.#hold(key, save);
-    }
+    for (const save of saves) this.#keep(save);
     this.emit("change");
     this.flush();
+  }
+
+  // For typing: kept at once, sent after a pause, and in place of the last draft on the same subject.
+  addDraft(subject, save) {
+    const outdated = this.#drafts.get(subject);
+    this.#drafts.set(subject, this.#keep(save));
+    if (outdated) this.#drop(outdated);
+    this.emit("change");
+    this.#flushIn(TYPING_PAUSE_MS);
   }
 
   // Resolves once everything is delivered or an attempt has failed.
@@ -81,10 +96,22 @@ export class Outbox extends Emitter {
   }
 
   discardRefused() {
-    for (const key of this.#refused) this.#store.remove(key);
-    for (const key of this.#refused) this.#unsent.delete(key);
-    this.#refused.clear();
+    for (const key of this.#refused) this.#drop(key);
     this.emit("change");
+    this.emit("delivered");
+  }
+
+  #keep(save) {
+    const key = `${FOLDER}${save.grid}/${save.revision}-${Math.random().toString(36).slice(2)}`;
+    this.#store.write(key, save);
+    this.#hold(key, save);
+    return key;
+  }
+
+  #drop(key) {
+    this.#store.remove(key);
+    this.#unsent.delete(key);
+    this.#refused.delete(key);
   }
 
   async #sendAll() {

@@ -2,8 +2,17 @@
 
 export const CANNOT = "cannot";
 
+const known = new Map();
+
 export class Scale {
   #relevantFrom;
+
+  // Equal scales are one object, so that controls are rebuilt only for another.
+  static of(stored) {
+    const text = JSON.stringify(stored);
+    if (!known.has(text)) known.set(text, new Scale(stored));
+    return known.get(text);
+  }
 
   constructor({ grades, relevant_from }) {
     this.#relevantFrom = relevant_from;
@@ -11,11 +20,12 @@ export class Scale {
     this.lowest = sorted[0].value;
     this.highest = sorted.at(-1).value;
     // Grades that are not all digits are keyed by their place on the scale: 1 to 9, then 0.
-    const ownDigits = this.lowest >= 0 && this.highest <= 9;
+    const ownDigits = this.lowest >= 0 && (this.highest <= 9 || sorted[9]?.value === 9);
+    this.binary = sorted.length === 2;
     this.grades = sorted.map(({ value, name }, place) => ({
       value,
       name,
-      key: ownDigits ? String(value) : ("1234567890"[place] ?? ""),
+      key: (ownDigits ? "0123456789"[value] : "1234567890"[place]) ?? "",
       ...this.#look(value),
     }));
     this.answers = [...this.grades, { value: CANNOT, name: "Cannot judge", key: "X", shape: "?", tone: "cannot" }];
@@ -43,6 +53,13 @@ export class Scale {
 
   gradeForDigit(digit) {
     return this.grades.find(({ key }) => key === digit)?.value;
+  }
+
+  // `by` is 1 or -1. Without a grade to start from, it gives that end of the scale.
+  step(grade, by) {
+    const place = this.grades.findIndex(({ value }) => value === grade);
+    if (place < 0) return by > 0 ? this.highest : this.lowest;
+    return this.grades[place + by]?.value ?? grade;
   }
 
   opposite(grade) {

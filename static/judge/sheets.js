@@ -1,20 +1,26 @@
-// The guidelines and the list of shortcuts.
+// The sheets that open over the page, such as the guidelines and the list of shortcuts.
 
-import { byId, fromTemplate } from "./dom.js";
+import { byId, filled } from "./dom.js";
 
 const GUIDELINES_READ = "guidelines-read";
 
-export function setUpSheets(scale, store) {
-  const rows = scale.grades.filter(({ key }) => key).map(({ key, value }) => {
-    const row = fromTemplate("shortcut-template");
-    row.querySelector("kbd").textContent = key;
-    row.querySelector("dd").textContent = scale.label(value);
-    return row;
-  });
-  byId("grade-keys").prepend(...rows);
+export function toggleSheet(id, prepare) {
+  if (byId(id).open) return byId(id).close();
+  prepare?.();
+  byId(id).showModal();
+}
 
+export function listGradeKeys(scale) {
+  const keyed = scale.grades.filter(({ key }) => key);
+  byId("grade-keys").replaceChildren(...keyed.map(({ key, value }) => filled("shortcut-template", { kbd: key, dd: scale.label(value) })));
+}
+
+export function setUpSheets(store) {
   for (const sheet of document.querySelectorAll("dialog.sheet")) {
-    sheet.addEventListener("click", ({ target }) => target === sheet && sheet.close());
+    // The press must start outside too: selecting text may end outside the sheet.
+    let pressed = false;
+    sheet.addEventListener("pointerdown", ({ target }) => (pressed = target === sheet));
+    sheet.addEventListener("click", ({ target }) => pressed && target === sheet && sheet.close());
   }
 
   // They open again when the researcher has changed them.
@@ -22,7 +28,4 @@ export function setUpSheets(scale, store) {
   const text = byId("guidelines-text")?.textContent ?? "";
   guidelines.addEventListener("close", () => store.write(GUIDELINES_READ, text));
   if (store.read(GUIDELINES_READ) !== text) guidelines.showModal();
-
-  const toggle = (sheet) => () => (sheet.open ? sheet.close() : sheet.showModal());
-  return { guidelines: toggle(guidelines), shortcuts: toggle(byId("shortcuts")) };
 }

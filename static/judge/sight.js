@@ -1,14 +1,16 @@
-// Decides that a picture was really shown: loaded, mostly on screen, uncovered, in a visible tab, for a moment.
+// Decides that a picture was really shown: loaded, sharp, mostly on screen, uncovered, in a visible tab, for a moment.
 
 export const DWELL_MS = 400;
 const MOSTLY = 0.7;
+const BATCH_MS = 50;
 
 export class Sight {
   #grid;
   #observer;
   #itemOf = new Map();
   #onScreen = new Set();
-  #timers = new Map();
+  #showingSince = new Map();
+  #timer = null;
   #enlarged = null;
 
   constructor() {
@@ -34,29 +36,28 @@ export class Sight {
   }
 
   review() {
-    const showing = new Set(this.#inView().filter((item) => !item.seen && item.picture === "loaded"));
-    for (const [item, timer] of this.#timers) {
-      if (showing.has(item)) continue;
-      clearTimeout(timer);
-      this.#timers.delete(item);
-    }
-    for (const item of showing) {
-      if (!this.#timers.has(item)) this.#timers.set(item, setTimeout(() => this.#confirm(item), DWELL_MS));
-    }
+    const showing = this.#inView().filter((item) => !item.seen && item.picture === "loaded" && !item.veiled);
+    const now = performance.now();
+    this.#showingSince = new Map(showing.map((item) => [item, this.#showingSince.get(item) ?? now]));
+    if (!showing.length) return;
+    const wait = Math.min(...this.#showingSince.values()) + DWELL_MS - now;
+    this.#timer ??= setTimeout(() => this.#confirm(), Math.max(wait, BATCH_MS));
   }
 
   #inView() {
     if (document.hidden) return [];
-    const covers = [...document.querySelectorAll("dialog[open]")];
-    if (!covers.length) return [...this.#onScreen];
-    return this.#enlarged && covers.length === 1 ? [this.#enlarged] : [];
+    const covers = document.querySelectorAll("dialog[open]").length;
+    if (!covers) return [...this.#onScreen];
+    return this.#enlarged && covers === 1 ? [this.#enlarged] : [];
   }
 
-  // On a busy machine the timer can fire before the news that the tile has scrolled away.
-  #confirm(item) {
-    this.#timers.delete(item);
+  // On a busy machine the timer can fire before the news that a tile has scrolled away.
+  #confirm() {
     this.#track(this.#observer.takeRecords());
-    if (this.#inView().includes(item)) this.#grid.noteSeen(item);
+    const due = [...this.#showingSince].filter(([, since]) => performance.now() - since >= DWELL_MS);
+    if (due.length) this.#grid.noteSeen(due.map(([item]) => item));
+    this.#timer = null;
+    this.review();
   }
 
   #track(entries) {

@@ -1,6 +1,6 @@
 // The save state, progress, and why there is no grid.
 
-import { byId, setText } from "./dom.js";
+import { byId, explain, setText } from "./dom.js";
 
 const SAVE_STATES = { saved: "Saved", saving: "Saving…", unsaved: "Not saved" };
 
@@ -36,8 +36,24 @@ export function showProgress({ answered, left }) {
 }
 
 // `reason` is null while there is a grid.
-export function showWaiting(reason) {
+export function showWaiting(reason, completion) {
   byId("waiting").hidden = !reason;
   byId("waiting").dataset.reason = reason ?? "";
   for (const message of byId("waiting").children) message.hidden = message.dataset.reason !== reason;
+  byId("completion").hidden = !reason || !completion;
+  setText(byId("completion-code"), (reason && completion?.code) || "");
+  byId("completion-code-row").hidden = !completion?.code;
+  const linked = /^https?:\/\//i.test(completion?.url);
+  Object.assign(byId("completion-link"), { hidden: !linked, href: linked ? completion.url : "" });
+}
+
+export async function copyCode() {
+  getSelection().selectAllChildren(byId("completion-code"));
+  try {
+    await navigator.clipboard.writeText(byId("completion-code").textContent);
+  } catch {
+    // Plain HTTP has no clipboard interface.
+    if (!document.execCommand("copy")) return explain("The code is selected. Copy it with Ctrl+C.");
+  }
+  explain("Copied");
 }

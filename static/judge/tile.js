@@ -1,18 +1,22 @@
 // One item on the page: its picture, retried until it loads, and its caption.
 
 import { backoff } from "./backoff.js";
-import { fromTemplate, setText } from "./dom.js";
+import { filled, fromTemplate, setText } from "./dom.js";
 
 export function caption(grid, item) {
   const outcome = grid.outcome(item);
   if (outcome !== null) return grid.scale.label(outcome);
-  return item.picture === "failed" ? "No grade" : "Not seen yet";
+  return item.picture === "failed" || item.veiled || !grid.usesDefault ? "No grade" : "Not seen yet";
 }
+
+export const remarkText = ({ reasons, note, flagged }) =>
+  [flagged && "Flagged as disturbing", ...reasons, note].filter(Boolean).join(" · ");
 
 export class Tile {
   #grid;
   #item;
   #caption;
+  #remark;
   #failures = 0;
   #retryTimer;
   #drawn;
@@ -25,14 +29,19 @@ export class Tile {
     this.button = this.element.querySelector(".face");
     this.image = this.element.querySelector("img");
     this.#caption = this.element.querySelector(".caption");
+    this.#remark = this.element.querySelector(".remark");
+    this.#remark.ariaLabel = `Note on picture ${item.position + 1}`;
     this.element.querySelector(".zoom").ariaLabel = `Enlarge picture ${item.position + 1}`;
-    this.image.onload = () => grid.notePicture(item, "loaded");
+    this.#addVotes();
+    this.image.onload = () => grid.note([item], { picture: "loaded" });
     this.image.onerror = () => {
       clearTimeout(this.#retryTimer);
       this.#retryTimer = setTimeout(() => this.retry(), backoff(this.#failures++));
-      grid.notePicture(item, "failed");
+      grid.note([item], { picture: "failed" });
     };
+    item.picture = "loading";
     this.image.src = item.thumbnail;
+    this.draw();
   }
 
   retry() {
@@ -43,21 +52,38 @@ export class Tile {
   discard() {
     clearTimeout(this.#retryTimer);
     this.image.onload = this.image.onerror = null;
-    this.image.removeAttribute("src");
+    if (!this.image.complete) this.image.removeAttribute("src");
   }
 
   draw() {
-    const { mark, picture, position } = this.#item;
+    const { mark, picture, position, veiled, locked, remark } = this.#item;
     const outcome = this.#grid.outcome(this.#item);
     const state = mark !== null ? "marked" : outcome !== null ? "seen" : "unseen";
-    const drawing = `${state} ${outcome} ${picture}`;
+    const text = caption(this.#grid, this.#item);
+    const remarked = remarkText(remark);
+    const drawing = [state, text, picture, veiled, locked, remarked].join();
     if (drawing === this.#drawn) return;
     this.#drawn = drawing;
-    const text = caption(this.#grid, this.#item);
-    Object.assign(this.element.dataset, { state, picture, answer: outcome ?? "" });
-    this.element.dataset.tone = mark === null ? "" : this.#grid.scale.describe(mark).tone;
+    const tone = mark === null ? "" : this.#grid.scale.describe(mark).tone;
+    Object.assign(this.element.dataset, { state, picture, tone, answer: outcome ?? "" });
+    for (const [name, on] of Object.entries({ veiled, locked, remarked })) this.element.classList.toggle(name, Boolean(on));
     setText(this.#caption, text);
+    this.#caption.title = text;
+    this.#remark.title = remarked || "Reasons, note or flag";
     this.button.ariaPressed = String(mark !== null);
-    this.button.ariaLabel = `Picture ${position + 1}${picture === "failed" ? ", did not load" : ""}: ${text}`;
+    const facts = [`Picture ${position + 1}`, picture === "failed" && "did not load", veiled && "blurred", locked && "locked"];
+    this.button.ariaLabel = `${facts.filter(Boolean).join(", ")}: ${text}`;
+  }
+
+  #addVotes() {
+    const { votes } = this.#item;
+    if (!votes.length) return;
+    for (const { value, tone } of this.#grid.scale.answers.toReversed()) {
+      const judges = votes.filter(({ grade }) => grade === value).map(({ judge }) => judge);
+      if (!judges.length) continue;
+      const line = filled("vote-template", { b: this.#grid.scale.label(value), span: judges.join(", ") });
+      line.dataset.tone = tone;
+      this.element.append(line);
+    }
   }
 }

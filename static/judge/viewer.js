@@ -1,30 +1,22 @@
-// One picture at full size, with a button for each answer.
-// Emits "answer", and "showing" and "closed" with an item.
+// One picture at full size, with a button for each answer: over the page, or in place of the tiles
+// when judging one at a time. Emits "answer", and "showing" and "closed" with an item.
 
-import { byId, fromTemplate, setText } from "./dom.js";
+import { byId, filled, picture, setText } from "./dom.js";
 import { Emitter } from "./emitter.js";
-import { caption } from "./tile.js";
+import { caption, remarkText } from "./tile.js";
 
 export class Viewer extends Emitter {
   #dialog = byId("viewer");
   #buttons = new Map();
+  #scale = null;
   #grid = null;
   #item = null;
+  #veiled = false;
   #large = null;
   #largeFailed = false;
 
-  constructor(scale) {
+  constructor() {
     super();
-    for (const { value, key, tone } of scale.answers) {
-      const button = fromTemplate("answer-template");
-      button.dataset.tone = tone;
-      button.querySelector("span").textContent = scale.label(value);
-      Object.assign(button.querySelector("kbd"), { textContent: key, hidden: !key });
-      // A double click would grade the following picture too.
-      button.addEventListener("click", (event) => event.detail > 1 || this.emit("answer", value));
-      this.#buttons.set(value, button);
-    }
-    byId("viewer-answers").append(...this.#buttons.values());
     // "close" comes a moment late, and a key pressed in that moment would mark the wrong picture.
     this.#dialog.addEventListener("cancel", () => this.close());
     this.#dialog.addEventListener("close", () => this.isOpen || this.close());
@@ -37,25 +29,11 @@ export class Viewer extends Emitter {
   show(grid, item) {
     this.#grid = grid;
     this.#item = item;
-    this.#largeFailed = false;
-    // New elements, so that the last picture never stands in for this one. The thumbnail does.
-    const small = Object.assign(new Image(), { alt: `Picture ${item.position + 1}`, src: item.thumbnail });
-    const large = Object.assign(new Image(), { alt: small.alt, src: item.image });
-    this.#large?.removeAttribute("src"); // stepping quickly must not queue up downloads
-    this.#large = large;
-    large.onload = () => {
-      if (this.#large !== large) return;
-      item.enlarged = true;
-      byId("viewer-picture").replaceChildren(large);
-      this.draw();
-    };
-    large.onerror = () => {
-      this.#largeFailed ||= this.#large === large;
-      this.draw();
-    };
-    byId("viewer-picture").replaceChildren(small);
-    if (!this.isOpen) this.#dialog.showModal();
+    this.#load();
+    byId("viewer-votes").replaceChildren(...item.votes.map((vote) => voteLine(grid.scale, vote)));
+    byId("viewer-votes").hidden = !item.votes.length;
     this.draw();
+    if (!this.isOpen) grid.oneAtATime ? this.#dialog.show() : this.#dialog.showModal();
     this.emit("showing", item);
   }
 
@@ -75,15 +53,66 @@ export class Viewer extends Emitter {
     const grid = this.#grid;
     const item = this.#item;
     if (!item) return;
+    if (grid.scale !== this.#scale) this.#buildButtons(grid.scale);
+    if (item.veiled !== this.#veiled) this.#load();
     setText(byId("viewer-query"), grid.query);
+    setText(byId("viewer-description"), grid.description);
     setText(byId("viewer-place"), `${item.position + 1} of ${grid.items.length}`);
     const unmarked = item.mark === null && grid.outcome(item) !== null;
     setText(byId("viewer-answer"), `${unmarked ? "Unmarked: " : ""}${caption(grid, item)}`);
     byId("viewer-answer").dataset.tone = item.mark === null ? "" : grid.scale.describe(item.mark).tone;
+    setText(byId("viewer-remark"), remarkText(item.remark));
     byId("viewer-trouble").hidden = !this.#largeFailed;
+    byId("viewer-veil").hidden = !item.veiled;
+    byId("viewer-locked").hidden = !item.locked || grid.locked;
     for (const [answer, button] of this.#buttons) {
       button.ariaPressed = String(answer === item.mark);
-      button.ariaDisabled = String(!grid.accepts(item, answer));
+      button.ariaDisabled = String(!item.accepts(answer));
     }
   }
+
+  // New elements, so that the last picture never stands in for this one. The thumbnail does.
+  #load() {
+    const item = this.#item;
+    const alt = `Picture ${item.position + 1}`;
+    this.#veiled = item.veiled;
+    this.#largeFailed = false;
+    byId("viewer-picture").classList.toggle("veiled", item.veiled);
+    byId("viewer-picture").replaceChildren(picture(item.thumbnail, alt));
+    this.#large?.removeAttribute("src"); // stepping quickly must not queue up downloads
+    this.#large = null;
+    if (item.veiled) return;
+    const large = (this.#large = picture(item.image, alt));
+    large.onload = () => {
+      if (this.#large !== large) return;
+      item.enlarged = true;
+      byId("viewer-picture").replaceChildren(large);
+      this.draw();
+      const next = this.#grid.items[item.position + 1];
+      if (next && !next.veiled) picture(next.image);
+    };
+    large.onerror = () => {
+      this.#largeFailed ||= this.#large === large;
+      this.draw();
+    };
+  }
+
+  #buildButtons(scale) {
+    this.#scale = scale;
+    this.#buttons.clear();
+    for (const { value, key, tone } of scale.answers) {
+      const button = filled("answer-template", { span: scale.label(value), kbd: key });
+      button.dataset.tone = tone;
+      // A double click would grade the following picture too.
+      button.addEventListener("click", (event) => event.detail > 1 || this.emit("answer", value));
+      this.#buttons.set(value, button);
+    }
+    byId("viewer-answers").replaceChildren(...this.#buttons.values());
+  }
+}
+
+function voteLine(scale, vote) {
+  const line = filled("vote-template", { b: scale.label(vote.grade), span: vote.judge, small: remarkText(vote) });
+  line.dataset.tone = scale.describe(vote.grade).tone;
+  return line;
 }

@@ -1,0 +1,53 @@
+// One picture of a grid: the judge's answer and remark, and how far it has been shown.
+
+import { CANNOT } from "./scale.js";
+
+export class Item {
+  picture = "loading"; // then "loaded" or "failed"
+  enlarged = false;
+  seen = false;
+  unveiled = false;
+  defaulted = false; // its mark is the default that Finish gave on this page
+
+  constructor({ id, thumbnail, image }, position) {
+    Object.assign(this, { id, thumbnail, image, position });
+  }
+
+  update({ grade, reasons, note, flagged, disturbing, locked, votes }, gridLocked) {
+    this.defaulted &&= grade === this.mark;
+    this.mark = grade;
+    this.remark = { reasons, note, flagged };
+    this.disturbing = disturbing;
+    this.locked = locked || gridLocked;
+    this.votes = votes ?? [];
+    this.revision = this.remarkRevision = 0; // of the last changes that this page knows of
+  }
+
+  // The server's rule: the highest revision wins. Returns whether the save names this item.
+  absorb({ revision, grades, remarks = {} }) {
+    const { id } = this;
+    if (id in grades && revision > this.revision) Object.assign(this, { mark: grades[id], revision, defaulted: false });
+    if (id in remarks && revision > this.remarkRevision) Object.assign(this, { remark: remarks[id], remarkRevision: revision });
+    return id in grades || id in remarks;
+  }
+
+  get veiled() {
+    return (this.disturbing || this.remark.flagged) && !this.unveiled;
+  }
+
+  get takesDefault() {
+    return this.seen && this.picture !== "failed" && !this.veiled && !this.locked;
+  }
+
+  // Why this answer cannot be given, if it cannot.
+  objection(answer) {
+    if (this.locked) return "This picture can no longer be changed here.";
+    if (answer === null || answer === CANNOT) return null;
+    if (this.veiled) return "Show this picture before you grade it, or choose “cannot judge”.";
+    return this.picture === "loaded" || this.enlarged ? null : "This picture has not loaded, so it cannot be graded.";
+  }
+
+  accepts(answer) {
+    return !this.objection(answer);
+  }
+}
