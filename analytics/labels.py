@@ -2,7 +2,7 @@
 
 import struct
 import threading
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -11,12 +11,14 @@ from numpy.typing import NDArray
 
 from analytics.measures import Lists
 from analytics.models import PackedLabels
+from judging.crowd import MEDIAN
+from judging.dawid_skene import NO_GRADE
 from judging.models import Engine, Question, Study
 from judging.pool import Pool
 from judging.versions import cached
 from judging.workload import DEALING_SETTINGS, judgements_wanted, overlap_of
 
-NO_LABEL = -128
+NO_LABEL = NO_GRADE
 # A result's flags.
 DISPUTED, REPEAT, UNVIEWABLE = 1, 2, 4
 ARRIVING = 8  # its picture may yet turn out to be a duplicate
@@ -40,11 +42,29 @@ class QueryLabels(NamedTuple):
     item_ruling: NDArray[np.int8]  # per item: its adjudicated or gold grade, else NO_LABEL
     item_gold: NDArray[np.bool_]
     item_listings: NDArray[np.int32]  # how many documents it is in the qrels
+    item_grade: NDArray[np.int8]  # its label, else NO_LABEL
+    item_reopened: NDArray[np.bool_]  # a merge has brought different rulings together
 
 
 DTYPES = [
     np.dtype(name)
-    for name in ["<i8", "<i4", "<i8", "<i4", "<i4", "i1", "i1", "<i4", "<i4", "i1", "i1", "?", "<i4"]
+    for name in [
+        "<i8",
+        "<i4",
+        "<i8",
+        "<i4",
+        "<i4",
+        "i1",
+        "i1",
+        "<i4",
+        "<i4",
+        "i1",
+        "i1",
+        "?",
+        "<i4",
+        "i1",
+        "?",
+    ]
 ]
 LAYOUT = (1, QueryLabels._fields, DTYPES)  # raise the number when `pack` changes in meaning alone
 HEADER = struct.Struct(f"<{len(DTYPES)}I")
@@ -59,7 +79,9 @@ def pack(pool: Pool, grades: tuple[int, ...], study: Study) -> bytes:
     for number, (group, item) in enumerate(pool.items.items()):
         grade = item.label.grade
         listed = sum(listings[document] for document in item.documents)
-        items.append((grade if item.label.adjudicated else NO_LABEL, item.gold is not None, listed))
+        ruling = grade if item.label.adjudicated else NO_LABEL
+        reopened = item.label.disputed and bool(item.adjudications)
+        items.append((ruling, item.gold is not None, listed, NO_LABEL if grade is None else grade, reopened))
         arriving = ARRIVING if item.pending or pool.ungrouped else 0
         if grade is None:
             facts = (number, NO_LABEL, arriving or (UNVIEWABLE if item.shown is None else 0))
@@ -89,7 +111,7 @@ def pack(pool: Pool, grades: tuple[int, ...], study: Study) -> bytes:
         list(documents_graded.values()),
         *np.array(results, dtype=np.int64).reshape(-1, 3).T,
         *np.array(votes, dtype=np.int64).reshape(-1, 3).T,
-        *np.array(items, dtype=np.int64).reshape(-1, 3).T,
+        *np.array(items, dtype=np.int64).reshape(-1, 5).T,
     ]
     arrays = [np.asarray(column, dtype) for column, dtype in zip(columns, DTYPES, strict=True)]
     return HEADER.pack(*map(len, arrays)) + b"".join(array.tobytes() for array in arrays)
@@ -117,6 +139,8 @@ class StudyLabels:
     engines: list[Engine]
     queries: list[QueryFacts]
     parts: list[QueryLabels]  # per query
+    versions: dict[int, int] = field(default_factory=dict)  # by query id
+    consensus: str = MEDIAN
 
     def joined(self, name: str) -> NDArray[Any]:
         """One of the queries' arrays, end to end."""
@@ -127,6 +151,52 @@ class StudyLabels:
         """For each element of `joined(name)`, the index of its query."""
         index = QueryLabels._fields.index(name)
         return np.repeat(np.arange(len(self.parts)), [len(part[index]) for part in self.parts])
+
+    def _study_wide(self, name: str) -> NDArray[np.int64]:
+        """An array of item numbers, as indexes into the joined arrays of items. -1 stays."""
+        sizes = np.array([len(part.item_grade) for part in self.parts], dtype=np.int64)
+        numbers = self.joined(name)
+        return np.where(numbers < 0, -1, numbers + (np.cumsum(sizes) - sizes)[self.owners(name)])
+
+    @cached_property
+    def vote_items(self) -> NDArray[np.int64]:
+        return self._study_wide("vote_item")
+
+    @cached_property
+    def result_items(self) -> NDArray[np.int64]:
+        return self._study_wide("item")
+
+    def of_queries(self, indexes: list[int]) -> "StudyLabels":
+        return replace(
+            self,
+            queries=[self.queries[index] for index in indexes],
+            parts=[self.parts[index] for index in indexes],
+            versions={},
+        )
+
+    def regraded(
+        self, item_grade: NDArray[np.int8], disputed: NDArray[np.bool_] | None = None, consensus: str = ""
+    ) -> "StudyLabels":
+        """The same lists and votes under other labels, given per item of the joined arrays."""
+        item_grade, scale = item_grade.astype(np.int8), self.question.scale.values
+        # A skipped rank is item -1, and so gets the element that is appended here.
+        grade = np.append(item_grade, np.int8(NO_LABEL))[self.result_items]
+        flags = self.flags & ~DISPUTED
+        if disputed is not None:
+            flags |= np.append(disputed, False)[self.result_items] * np.int8(DISPUTED)
+        labelled = item_grade != NO_LABEL
+        cell = self.owners("item_grade")[labelled] * len(scale) + np.searchsorted(scale, item_grade[labelled])
+        pools = np.bincount(cell, self.joined("item_listings")[labelled], len(self.parts) * len(scale))
+        parts, results, items = [], slice(0), slice(0)
+        for part, pool in zip(self.parts, pools.astype(np.int32).reshape(-1, len(scale)), strict=True):
+            results = slice(results.stop, results.stop + len(part.item))
+            items = slice(items.stop, items.stop + len(part.item_grade))
+            parts.append(
+                part._replace(
+                    pool=pool, grade=grade[results], flags=flags[results], item_grade=item_grade[items]
+                )
+            )
+        return replace(self, parts=parts, consensus=consensus or self.consensus)
 
     @cached_property
     def list_query(self) -> NDArray[np.int64]:
@@ -216,6 +286,7 @@ def load_labels(question: Question) -> StudyLabels:
             list(study.engines.all()),
             [entry[1] for entry in entries],
             [entry[2] for entry in entries],
+            versions,
         )
         if np.isin(labels.joined("engines"), [engine.id for engine in labels.engines]).all():
             break  # otherwise an engine was removed as we read

@@ -65,7 +65,9 @@ class Pooling:
     repeats: int  # within one list
     shared: int  # already returned by another engine
     items: int
+    judges_each: float  # on average
     judgements_saved: int
+    sampled: bool  # only a random sample gets several judges, so the saving is an expected one
     overlaps: list[Overlap]
 
 
@@ -94,5 +96,9 @@ def pooling(selection: Selection) -> Pooling:
         means = [float(figure.mean()) if queries else None for figure in figures]
         overlaps.append(Overlap(one.name, other.name, queries, *means))
     results, distinct = int(counted.sum()), int(first.sum())
-    saved = (results - len(keys)) * labels.question.study.overlap
-    return Pooling(results, results - distinct, distinct - len(keys), len(keys), saved, overlaps)
+    study = labels.question.study
+    judges_each = 1 + (study.overlap - 1) * min(study.overlap_percent, 100) / 100
+    saved, sampled = round((results - len(keys)) * judges_each), 1 < judges_each < study.overlap
+    return Pooling(
+        results, results - distinct, distinct - len(keys), len(keys), judges_each, saved, sampled, overlaps
+    )

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from analytics.measures import Measure, parse
 from analytics.report import Row
 from analytics.selection import Selection
+from judging.crowd import CONSENSUS_NAMES, MEDIAN
 from judging.members import counted_machines
 from judging.text import count
 
@@ -77,6 +78,8 @@ def caveats(selection: Selection, measures: Sequence[Measure]) -> Iterator[str]:
     study = labels.question.study
     if study.note:
         yield study.note
+    if labels.consensus != MEDIAN:
+        yield f"These figures use {CONSENSUS_NAMES[labels.consensus]} labels."
     if machines := counted_machines(study):
         yield f"These figures include the judgements of {', '.join(judge.marked_name for judge in machines)}."
     if waiting := selection.awaiting_judges:

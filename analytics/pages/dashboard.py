@@ -2,6 +2,7 @@ from collections import defaultdict
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
 from django.utils.http import content_disposition_header
 
 from analytics import charts
@@ -117,10 +118,13 @@ def _summary(view: View, overall: list[Row], facets: list[str]) -> dict[str, Any
 
 def download(request: HttpRequest, slug: str) -> HttpResponse:
     view = View(request, researcher_of(request, slug).study)
+    if getattr(request, "refused", False):
+        return redirect("dashboard", slug)  # a file could not say that it holds other figures than were asked
+    name = "-".join(filter(None, [slug, "figures", view.filters.get("consensus")]))
     by = ["engine", *_facets(view)[:2]]
     rows = (row.flat().values() for row in report(view.selection, by, view.measures))
     return HttpResponse(
         csv_lines([*by, *FIELDS], map(list, rows)),
         "text/csv; charset=utf-8",
-        headers={"Content-Disposition": content_disposition_header(True, f"{slug}-figures.csv") or ""},
+        headers={"Content-Disposition": content_disposition_header(True, f"{name}.csv") or ""},
     )

@@ -8,10 +8,12 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 
 from analytics.charts import PALETTE_SIZE
+from analytics.consensus import crowd_of
 from analytics.pages.view import View
 from analytics.report import report
 from analytics.wording import worded
 from judging.access import researcher_of
+from judging.crowd import DAWID_SKENE, relabel
 from judging.models import Member, Result
 from judging.pages.rendering import page_of, study_page, unchanged
 from judging.pool import Item, Pool, read_pool
@@ -133,11 +135,15 @@ def ranked_lists(request: HttpRequest, slug: str, query_id: int) -> HttpResponse
     member = researcher_of(request, slug)
     study = member.study
     query = get_object_or_404(study.queries, id=query_id)
-    if response := unchanged(request, str(query.version)):
+    # Votes on any query can move this one's Dawid-Skene labels.
+    stamp = study_stamp(study) if request.GET.get("consensus") == DAWID_SKENE else str(query.version)
+    if response := unchanged(request, stamp):
         return response
     view = View(request, study)
     question = view.labels.question
     pool = read_pool(question, query.id)
+    if view.labels.consensus == DAWID_SKENE:
+        relabel(pool, crowd_of(view.labels))
     if pool.lists:
         mark_unblinded(member, [query.id])
     members = {each.id: each for each in study.members.all()}
@@ -159,5 +165,5 @@ def ranked_lists(request: HttpRequest, slug: str, query_id: int) -> HttpResponse
         }
         for engine in view.labels.engines
     ]
-    context = {"stamp": query.version, "query": query, "columns": columns, "page": page, **view.context()}
+    context = {"stamp": stamp, "query": query, "columns": columns, "page": page, **view.context()}
     return study_page(request, member, "analytics/ranked_lists.html", "dashboard", **context)

@@ -1,6 +1,6 @@
 """What a page of figures is looking at. All of it lives in the URL."""
 
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass
 from typing import Any
 from urllib.parse import urlencode
@@ -8,12 +8,14 @@ from urllib.parse import urlencode
 from django.http import HttpRequest
 from django.urls import reverse
 
+from analytics.consensus import labelled_by
 from analytics.labels import load_labels
 from analytics.measures import Measure
 from analytics.report import DEFAULT_CUTOFFS, Row, parse_measures
 from analytics.selection import Selection
 from analytics.wording import Worded, worded
 from engines.refusal import Refusal
+from judging.crowd import CONSENSUS_NAMES, MEDIAN
 from judging.members import counted_machines
 from judging.models import Study
 from judging.pages.rendering import showing_refusal
@@ -30,6 +32,11 @@ class Cell:
     link: str
 
 
+def _or_default(request: HttpRequest) -> AbstractContextManager[None]:
+    """A refused choice is named on the page. A live page has said so once already."""
+    return suppress(Refusal) if "HX-Request" in request.headers else showing_refusal(request)
+
+
 class View:
     def __init__(self, request: HttpRequest, study: Study) -> None:
         self.study = study
@@ -42,12 +49,15 @@ class View:
         }
         if "common" in request.GET:
             self.filters["common"] = "on"
+        with _or_default(request):
+            self.labels = labelled_by(request.GET.get("consensus") or MEDIAN, self.labels)
+        if self.labels.consensus != MEDIAN:
+            self.filters["consensus"] = self.labels.consensus
         self.selection = Selection(self.labels, facets, common="common" in self.filters)
         self.precisions = self._precisions()
         self.measure = self.precisions[0]
         if name := request.GET.get("measure", "").strip(", "):
-            # A live page has said so once already, and goes on with the default.
-            with suppress(Refusal) if "HX-Request" in request.headers else showing_refusal(request):
+            with _or_default(request):
                 self.measure = parse_measures(name, study)[0]
         self._by_query = reverse("by-query", args=[study.slug])
 
@@ -101,6 +111,7 @@ class View:
                 for name, values in self.facet_choices().items()
             ],
             "filters": self.filters,
+            "consensus_names": CONSENSUS_NAMES,
             "awaiting_judges": self.selection.awaiting_judges,
             "negative_grades": self.labels.question.scale.values[0] < 0,
             "uneven": self.selection.uneven,

@@ -8,6 +8,7 @@ from typing import Any
 import click
 
 from evalsite.cli.options import open_question, question_option, say, study_argument
+from evalsite.cli.studies import consensus_option
 
 format_option = click.option(
     "--format", "form", type=click.Choice(["table", "csv", "json"]), default="table", show_default=True
@@ -52,18 +53,23 @@ def print_data(form: str, header: Sequence[str], rows: Sequence[dict[str, Any]])
     help="What to do where an engine has no list for a query.",
 )
 @click.option("--common", is_flag=True, help="Only the queries for which every engine has a list.")
+@consensus_option
 @format_option
 @question_option
-def report(study: str, by: str, measure: str, missing: str, common: bool, form: str, question: str) -> None:
+def report(
+    study: str, by: str, measure: str, missing: str, common: bool, consensus: str, form: str, question: str
+) -> None:
     """Print measures, with their intervals and coverage."""
     asked = open_question(study, question)
     from analytics import report as reports
+    from analytics.consensus import labelled_by
     from analytics.labels import load_labels
     from analytics.selection import Selection
     from analytics.wording import caveats, worded
 
     measures = reports.parse_measures(measure, asked.study)
-    selection = Selection(load_labels(asked), missing_as_zero=missing == "zero", common=common)
+    labels = labelled_by(consensus, load_labels(asked))
+    selection = Selection(labels, missing_as_zero=missing == "zero", common=common)
     names = selection.checked_by([name for name in by.split(",") if name.strip()])
     rows = reports.report(selection, names, measures)
     if form == "table":
@@ -134,7 +140,8 @@ def repeats(study: str, overlap: bool, form: str) -> None:
         print_table(header, cells)
     else:
         print_data(form, header, rows)
-    say(f"Pooling {pooled.results:,} results saved {pooled.judgements_saved:,} judgements.")
+    about = "about " * pooled.sampled
+    say(f"Pooling {pooled.results:,} results saved {about}{pooled.judgements_saved:,} judgements.")
     if unseen := (status := fetch_status(asked.study)).total - status.ok:
         say(f"{unseen:,} of the pictures are not in the archive, so their copies cannot be known.")
 

@@ -7,6 +7,14 @@ import click
 
 from evalsite.cli.options import open_question, question_option, say, study_argument
 
+consensus_option = click.option(
+    "--consensus",
+    type=click.Choice(["median", "dawid-skene"]),
+    default="median",
+    show_default=True,
+    help="How judges' grades become labels.",
+)
+
 
 @click.command()
 @study_argument
@@ -79,17 +87,19 @@ def fetch(study: str, retry: bool) -> None:
 @click.command()
 @study_argument
 @click.argument(
-    "what", type=click.Choice(["queries", "results", "judgements", "labels", "documents", "qrels", "run"])
+    "what",
+    type=click.Choice(["queries", "results", "judgements", "remarks", "labels", "documents", "qrels", "run"]),
 )
 @click.option("--engine", default="", help="Only this engine's results.")
+@consensus_option
 @question_option
 @click.option("-o", "--output", default="-", metavar="FILE", help="[default: standard output]")
-def export(study: str, what: str, engine: str, question: str, output: str) -> None:
+def export(study: str, what: str, engine: str, consensus: str, question: str, output: str) -> None:
     """Write part of a study as CSV, or as TREC files."""
     asked = open_question(study, question)
     from judging.files import exports
 
-    pieces = exports.export(asked, what, engine=engine)
+    pieces = exports.export(asked, what, engine=engine, consensus=consensus)
     with click.open_file(output, "wb") as file:
         file.writelines(piece.encode() for piece in pieces)
     sys.stdout.flush()

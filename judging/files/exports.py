@@ -5,12 +5,14 @@ from typing import Any
 
 from engines.refusal import Refusal
 from judging import bulk
+from judging.crowd import MEDIAN, checked_consensus, pools_by
+from judging.files import remarks
 from judging.files.drafts import reused_paths
 from judging.files.tables import csv_lines
 from judging.files.trec import qrels_lines, run_lines
 from judging.grids.save import shown_answer
-from judging.models import RULINGS, Document, Engine, Judgement, Query, Question, Result
-from judging.pool import document_names, read_pools
+from judging.models import RULINGS, Document, Engine, Judgement, Purpose, Query, Question, Result
+from judging.pool import GROUP, document_names, read_pools
 from judging.queries import facet_names
 from judging.scales import CANNOT
 from judging.text import fold
@@ -92,13 +94,19 @@ def _judgements(question: Question, engines: list[Engine]) -> Iterator[str]:
             )
             judgements = judgements.exclude(purpose__in=RULINGS, answer=CANNOT)  # not a ruling
             latest: dict[tuple[Any, ...], tuple[Any, ...]] = {}
+            informed = set()
             for row in judgements.order_by("query", "judged_at", "id").values_list(
-                "query", "document__name", "member", "purpose", "answer", "unblinded"
+                "query", "document__name", "member", "purpose", "answer", "unblinded", GROUP
             ):
-                # Time order is kept, since among duplicates a judge's last word is their vote.
-                latest.pop(row[:4], None)
-                latest[row[:4]] = row
-            for query_id, document, member_id, purpose, answer, unblinded in latest.values():
+                query_id, _, member_id, purpose, *_, group = row
+                # Time order is kept, since among duplicates a judge's last word is their vote, and
+                # practice ends their say. What follows it must not displace a row that stands before it.
+                if purpose in RULINGS or (query_id, member_id, group) not in informed:
+                    latest.pop(row[:4], None)
+                latest.setdefault(row[:4], row)
+                if purpose == Purpose.PRACTICE:
+                    informed.add((query_id, member_id, group))
+            for query_id, document, member_id, purpose, answer, unblinded, _ in latest.values():
                 judge = members.get(member_id) or question.study.members.get(id=member_id)
                 yield (
                     query_id,
@@ -115,11 +123,16 @@ def _judgements(question: Question, engines: list[Engine]) -> Iterator[str]:
     return naming.lines(header, rows())
 
 
-def _labels(question: Question, engines: list[Engine]) -> Iterator[str]:
+def _remarks(question: Question, engines: list[Engine]) -> Iterator[str]:
+    naming = _Naming(question)
+    return naming.lines(remarks.HEADER, remarks.remark_rows(question, naming.texts))
+
+
+def _labels(question: Question, consensus: str) -> Iterator[str]:
     naming = _Naming(question)
 
     def rows() -> Rows:
-        for pool in read_pools(question, naming.texts):
+        for pool in pools_by(consensus, question, naming.texts):
             for document_id, name in document_names(pool).items():
                 label = pool.item_of(document_id).label
                 if label.grade is not None:
@@ -156,18 +169,19 @@ def _documents(question: Question, engines: list[Engine]) -> Iterator[str]:
     )
 
 
-EXPORTS: dict[str, Callable[[Question, list[Engine]], Iterator[str]]] = {
+OF_LABELS: dict[str, Callable[[Question, str], Iterator[str]]] = {"labels": _labels, "qrels": qrels_lines}
+OF_RECORD: dict[str, Callable[[Question, list[Engine]], Iterator[str]]] = {
     "queries": _queries,
     "results": _results,
     "judgements": _judgements,
-    "labels": _labels,
+    "remarks": _remarks,
     "documents": _documents,
-    "qrels": qrels_lines,
     "run": run_lines,
 }
+EXPORTS = [*OF_RECORD, *OF_LABELS]
 
 
-def export(question: Question, what: str, *, engine: str = "") -> Iterator[str]:
+def export(question: Question, what: str, *, engine: str = "", consensus: str = MEDIAN) -> Iterator[str]:
     if question.study.only_measures and what != "queries":
         raise Refusal("Only counts were published for this study, so it has no single results to export.")
     engines = list(question.study.engines.all())
@@ -177,4 +191,5 @@ def export(question: Question, what: str, *, engine: str = "") -> Iterator[str]:
         raise Refusal(f"This study has no engine “{engine}”. It has: {known}.")
     if what == "run" and len(chosen) != 1:
         raise Refusal(f"A run holds one engine's lists. Choose it with --engine. This study has: {known}.")
-    return EXPORTS[what](question, chosen)
+    checked_consensus(consensus, question)
+    return OF_LABELS[what](question, consensus) if what in OF_LABELS else OF_RECORD[what](question, chosen)

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from urllib.parse import quote
 
+from judging.crowd import pools_by
 from judging.models import Engine, Question
 from judging.pool import Pool, document_names, read_pools
 
@@ -37,9 +38,9 @@ def _judged_only_elsewhere(pool: Pool) -> bool:
     return has_results and bool(labelled) and not any(item.listed for item in labelled)
 
 
-def qrels_lines(question: Question, engines: list[Engine]) -> Iterator[str]:
+def qrels_lines(question: Question, consensus: str) -> Iterator[str]:
     topics = _topics(question)
-    for pool in read_pools(question, topics):
+    for pool in pools_by(consensus, question, topics):
         listings = pool.listings()
         lines = "".join(
             f"{topics[pool.query_id]} 0 {_listing(name, number + 1)} {grade}\n"

@@ -4,6 +4,7 @@ from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 
 from judging.access import researcher_of
+from judging.crowd import MEDIAN
 from judging.files import exports
 from judging.pages.rendering import showing_refusal, study_page
 from judging.pages.uploads import import_uploads
@@ -25,13 +26,14 @@ def export(request: HttpRequest, slug: str, what: str) -> HttpResponseBase:
     member = researcher_of(request, slug)
     if what not in exports.EXPORTS:
         raise Http404
-    engine = request.GET.get("engine", "")
+    engine, consensus = request.GET.get("engine", ""), request.GET.get("consensus") or MEDIAN
     with showing_refusal(request):
-        pieces = exports.export(find_question(member.study), what, engine=engine)
+        pieces = exports.export(find_question(member.study), what, engine=engine, consensus=consensus)
         if what not in ("queries", "documents"):
             mark_unblinded(member, list(member.study.queries.values_list("id", flat=True)))
         trec = what in ("qrels", "run")
-        name = "-".join(filter(None, [slug, slugify(engine), what])) + (".txt" if trec else ".csv")
+        method = consensus if what in exports.OF_LABELS and consensus != MEDIAN else ""
+        name = "-".join(filter(None, [slug, slugify(engine), what, method])) + (".txt" if trec else ".csv")
         return StreamingHttpResponse(
             pieces,
             content_type=f"text/{'plain' if trec else 'csv'}; charset=utf-8",

@@ -5,6 +5,8 @@ import pytest
 from analytics.labels import load_labels
 from analytics.repeats import pooling
 from analytics.selection import Selection
+from judging.studies import change_study
+from judging.workload import overlap_of
 from tests.cast import Cast, picture
 
 pytestmark = pytest.mark.django_db
@@ -69,3 +71,17 @@ def test_repeats_need_pictures_and_no_judging():
     cast.rank({("rose", "one"): ["a", "again", "b"]}, {"again": picture("a")})
     row = cast.figure("Repeats@10")
     assert (row["value"], row["queries"], row["provisional"]) == (1, 1, False)
+
+
+def test_with_overlap_on_a_sample_the_saving_is_the_expected_one():
+    cast = Cast(overlap=3)
+    change_study(cast.study, by=None, overlap_percent=20)
+    cast.load("query,engine,document", [("rose", engine, f"d{n}") for engine in "AB" for n in range(1000)])
+    study = cast.study
+    query = study.queries.get().id
+    wanted = sum(
+        overlap_of(study, query, -document) for document in study.documents.values_list("id", flat=True)
+    )
+    page = cast.researcher().page("duplicates/repeats")
+    assert page.context["pooling"].judgements_saved == 1400 == pytest.approx(wanted, rel=0.1)
+    assert "saved about 1,400 judgements" in page.text and "20% by 3 judges and the rest by one" in page.text

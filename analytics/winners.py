@@ -1,0 +1,229 @@
+"""Whether the order of the engines depends on who judged them.
+
+A judge and the consensus are always scored on the very same results, so only their grades differ.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from itertools import combinations
+
+import numpy as np
+from numpy.typing import NDArray
+
+from analytics.labels import EARLY, NO_LABEL, StudyLabels
+from analytics.measures import Lists, Measure, coverage
+from analytics.measures.counts import Count
+from analytics.measures.judged import Judged
+from analytics.measures.measure import ratio
+from analytics.measures.precision import MeanWorth
+from analytics.selection import Selection
+from analytics.statistics.paired import FEWEST_QUERIES, LEVEL, Difference, kendall_tau, paired_difference
+from engines.refusal import Refusal
+from judging.models import Engine, Member
+
+# Where one engine has less than this much of another's coverage, what was graded is no fair sample.
+EVEN_COVERAGE = 2 / 3
+
+Table = NDArray[np.float64]
+
+
+@dataclass(frozen=True)
+class Pair:
+    a: Engine
+    b: Engine
+    difference: Difference  # a minus b
+    fair: bool  # about as much of each was graded
+
+
+@dataclass(frozen=True)
+class Standing:
+    """The engines under one set of grades."""
+
+    queries: int
+    scores: list[float]  # per engine
+    judged: list[float]  # per engine: the share of its results within the cutoff that went in
+    pairs: list[Pair]  # in the order of `itertools.combinations`
+    leader: Engine | None  # clearly ahead of every other
+
+
+class Finding(StrEnum):
+    REVERSED = "reversed"  # another order than the consensus's, beyond chance
+    CLOSED = "closed"  # another order: the consensus's gap is clearly not theirs, but they see no clear one
+    NOISE = "noise"  # another order, which chance could explain
+    SAME = "same"
+    UNEVEN = "uneven"  # they graded far more of one engine than of another
+    TOO_FEW = "too few"  # queries
+    ALONE = "alone"  # nobody else graded what they did, so the consensus is their own word
+    NOTHING = "nothing"  # no query can be scored from their grades
+
+
+@dataclass(frozen=True)
+class JudgeStanding:
+    judge: Member
+    finding: Finding
+    own: Standing | None = None
+    consensus: Standing | None = None  # on the same results
+    tau: float | None = None  # between those two orders, with three or more engines
+    turned: int | None = None  # which of the pairs they most surely order differently
+    p: float | None = None  # that chance turned it; corrected for the number of judges and pairs
+    p_shift: float | None = None  # likewise, that chance alone parts their gap from the consensus's
+
+    @property
+    def compared(self) -> bool:
+        return self.finding in (Finding.REVERSED, Finding.CLOSED, Finding.NOISE, Finding.SAME)
+
+
+@dataclass(frozen=True)
+class Winners:
+    measure: Measure
+    engines: list[Engine]
+    consensus: Standing | None  # on everything that has a label; it has no leader while provisional
+    provisional: bool
+    judges: list[JudgeStanding]  # in the order of `Finding`, then by their number of queries
+
+    @property
+    def better(self) -> int:
+        return _direction(self.measure)
+
+    @property
+    def depends_on_judge(self) -> bool | None:
+        """None where the grades cannot tell."""
+        findings = {each.finding for each in self.judges if each.compared}
+        return True if Finding.REVERSED in findings else False if findings == {Finding.SAME} else None
+
+
+def _direction(measure: Measure) -> int:
+    """The sign of a difference in favour of the better engine."""
+    return -1 if isinstance(measure, Count) else 1
+
+
+def winners_by_judge(selection: Selection, measure: Measure) -> Winners:
+    """Over the chosen queries for which every engine has a list. The consensus is that of the selection."""
+    engines, study = selection.labels.engines, selection.labels.question.study
+    if study.only_measures:
+        raise Refusal("Only counts were published for this study, so its judges cannot be told apart.")
+    if len(engines) < 2:
+        raise Refusal("A winner needs a second engine.")
+    if not measure.needs_labels or isinstance(measure, Judged):
+        raise Refusal(f"{measure.name} is the same whatever the grades are. Choose another measure.")
+    usable = selection.chosen & ~selection.labels.excluded & selection.has_list.all(axis=1)
+    labels = selection.labels.of_queries(np.flatnonzero(usable).tolist())
+
+    grade = _settled_grades(labels)
+    scored = _Scored(labels.regraded(grade), measure)
+    _, labelled, disputed = coverage(labels.lists, measure.cutoff)
+    gaps = (labelled < labels.lists.depth(measure.cutoff)).any() or disputed.any() or not scored.whole
+    provisional = bool(gaps) and not study.finished
+    overall = scored.standing()
+    if overall and provisional:
+        overall = replace(overall, leader=None)
+
+    members = {member.id: member for member in study.members.all()}
+    judges = [_compare(members[judge], theirs, measure) for judge, theirs in _queries_by_judge(labels)]
+    tests = sum(each.compared for each in judges) * (len(engines) * (len(engines) - 1) // 2)
+    judges = [_corrected(each, tests) for each in judges]
+    judges.sort(key=lambda each: (list(Finding).index(each.finding), -(each.own.queries if each.own else 0)))
+    return Winners(measure, engines, overall, provisional, judges)
+
+
+def _queries_by_judge(labels: StudyLabels) -> Iterator[tuple[int, StudyLabels]]:
+    pairs = np.unique(labels.joined("vote_judge").astype(np.int64) << 32 | labels.owners("vote_judge"))
+    for judge in np.unique(pairs >> 32).tolist():
+        yield judge, labels.of_queries((pairs[pairs >> 32 == judge] & 0xFFFFFFFF).tolist())
+
+
+def _settled_grades(labels: StudyLabels) -> NDArray[np.int8]:
+    """Per item. Marks in an unfinished grid are its judge's exceptions, and no sample of it."""
+    grade = labels.joined("item_grade")
+    grade[labels.result_items[labels.flags & EARLY != 0]] = NO_LABEL
+    return grade
+
+
+class _Scored:
+    """Scores as queries by engines, for the queries that the labels can score for every engine."""
+
+    def __init__(self, labels: StudyLabels, measure: Measure) -> None:
+        lists = labels.lists
+        results, graded, _ = coverage(lists, measure.cutoff)
+        scores = _scores_without_gaps(lists, measure, results, graded)
+        table = labels.cells(scores)
+        kept = ~np.isnan(table).any(axis=1)
+        self.engines, self.whole, self.table = labels.engines, bool(kept.all()), table[kept]
+        self.results, self.graded = (labels.cells(each)[kept].sum(axis=0) for each in (results, graded))
+        self.better = _direction(measure)
+        self.limit = float(np.ptp(measure.bounds(lists)))
+        self.columns = list(combinations(range(len(self.engines)), 2))
+
+    def gap(self, pair: int) -> Table:
+        a, b = self.columns[pair]
+        return self.table[:, a] - self.table[:, b]
+
+    def standing(self) -> Standing | None:
+        if not self.results.any():
+            return None
+        judged = np.where(self.results > 0, ratio(self.graded, self.results), 1.0).tolist()
+        pairs, wins = [], [0] * len(self.engines)
+        for pair, (a, b) in enumerate(self.columns):
+            difference = paired_difference(self.gap(pair), self.limit)
+            fair = min(judged[a], judged[b]) >= EVEN_COVERAGE * max(judged[a], judged[b])
+            pairs.append(Pair(self.engines[a], self.engines[b], difference, fair))
+            wins[a if difference.sign == self.better else b] += difference.clear and fair
+        leader = self.engines[wins.index(max(wins))] if max(wins) == len(self.engines) - 1 else None
+        return Standing(len(self.table), self.table.mean(axis=0).tolist(), judged, pairs, leader)
+
+
+def _scores_without_gaps(
+    lists: Lists, measure: Measure, results: NDArray[np.int64], graded: NDArray[np.int64]
+) -> Table:
+    """Per list, else NaN. A mean can be taken over the graded results; other measures need them all."""
+    scores = measure.score(lists)
+    if isinstance(measure, MeanWorth):
+        return np.where(graded == results, scores, np.where(graded, scores * ratio(results, graded), np.nan))
+    return np.where(graded == results, scores, np.nan)
+
+
+def _compare(judge: Member, labels: StudyLabels, measure: Measure) -> JudgeStanding:
+    """`labels` hold the queries that the judge has votes in."""
+    agreed, theirs = _settled_grades(labels), labels.joined("vote_judge") == judge.id
+    own = np.full(len(agreed), NO_LABEL, dtype=np.int8)
+    own[labels.vote_items[theirs]] = labels.joined("vote_grade")[theirs]
+    own[agreed == NO_LABEL] = NO_LABEL
+    # Where a judge stands alone the consensus repeats them, which would water down any disagreement.
+    shared = (np.bincount(labels.vote_items, minlength=len(own)) > 1) | (
+        labels.joined("item_ruling") != NO_LABEL
+    )
+    # Measures take a negative grade for a gap, and a gap must be one on both sides.
+    both = shared & (own >= 0) & (agreed >= 0)
+    mine = _Scored(labels.regraded(np.where(both, own, NO_LABEL)), measure)
+    if (standing := mine.standing()) is None:
+        alone = _Scored(labels.regraded(own), measure).standing()
+        return JudgeStanding(judge, Finding.ALONE if alone else Finding.NOTHING, alone)
+    others = _Scored(labels.regraded(np.where(both, agreed, NO_LABEL)), measure)
+    consensus = others.standing()
+    assert consensus is not None  # it has labels for the same results
+    signs = [[pair.difference.sign for pair in each.pairs] for each in (standing, consensus)]
+    tau = kendall_tau(*signs) if len(labels.engines) > 2 else None
+    found = JudgeStanding(judge, Finding.SAME, standing, consensus, tau)
+    if standing.queries < FEWEST_QUERIES:
+        return replace(found, finding=Finding.TOO_FEW)
+    if not all(pair.fair for pair in standing.pairs):
+        return replace(found, finding=Finding.UNEVEN)
+    shifts = {
+        pair: paired_difference(mine.gap(pair) - others.gap(pair), 2 * mine.limit).p
+        for pair in np.flatnonzero(np.not_equal(*signs)).tolist()
+    }
+    if not shifts:
+        return found
+    # A reversal is real if the judge's own gap is, and it also differs from the consensus's gap.
+    p, pair = min((max(standing.pairs[pair].difference.p, shift), pair) for pair, shift in shifts.items())
+    return replace(found, finding=Finding.NOISE, turned=pair, p=p, p_shift=min(shifts.values()))
+
+
+def _corrected(found: JudgeStanding, tests: int) -> JudgeStanding:
+    """Bonferroni's correction: among 200 judges, some would pass an uncorrected test by luck."""
+    if found.p is None or found.p_shift is None:
+        return found
+    p, p_shift = min(found.p * tests, 1.0), min(found.p_shift * tests, 1.0)
+    finding = Finding.REVERSED if p < LEVEL else Finding.CLOSED if p_shift < LEVEL else Finding.NOISE
+    return replace(found, p=p, p_shift=p_shift, finding=finding)
