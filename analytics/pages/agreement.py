@@ -1,18 +1,23 @@
+"""Agreement overall, by facet and by pair of judges, and the images on which judges are split."""
+
+from urllib.parse import urlencode
+
 import numpy as np
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
 
-from analytics.agreement import votes_of
-from analytics.pages.queries import describe_votes
-from analytics.pages.view import View
-from analytics.statistics.agreement import Level, alpha, alpha_interval_95, raw_agreement, shared_items
+from analytics.agreement.pairs import JudgePairs
+from analytics.agreement.summary import TITLES, queries_of, summarise, summarise_by, usual_level, votes_of
+from analytics.pages.confusion import chosen_cell, confusion_table
+from analytics.pages.heat_map import heat_map
+from analytics.pages.judged_images import judged_images
+from analytics.pages.view import FACET, NONE, View
 from judging.access import researcher_of
-from judging.pages.rendering import page_of, study_page, unchanged
-from judging.pool import read_pools
-from judging.queries import mark_unblinded
+from judging.pages.rendering import study_page, unchanged
 from judging.versions import study_stamp
 from judging.workload import workloads
 
-DISPUTES_PER_PAGE = 48
+FACETS_AT_FIRST = 2
 
 
 def agreement(request: HttpRequest, slug: str) -> HttpResponse:
@@ -22,46 +27,94 @@ def agreement(request: HttpRequest, slug: str) -> HttpResponse:
     if response := unchanged(request, stamp):
         return response
     view = View(request, study)
-    question, votes = view.labels.question, votes_of(view.selection)
-    level: Level = "nominal" if len(question.scale.grades) == 2 else "ordinal"
+    selection, question = view.selection, view.labels.question
+    votes = votes_of(selection)
+    overall = summarise(votes, question.scale)
+    alpha = f"alpha_{usual_level(question.scale)}"
 
-    queries = {
-        query.id: query
-        for query, wanted in zip(view.labels.queries, view.selection.chosen, strict=True)
-        if wanted
-    }
-    places = [
-        (query_id, number)
-        for query_id, work in workloads(question).items()
-        if query_id in queries
-        for number in range(work.disputed)
+    facets = [name for name in view.facet_choices() if FACET + name not in view.filters]
+    by = [name for name in facets if name == request.GET.get("by")] or facets[:FACETS_AT_FIRST]
+    splits = [
+        (name, group[name] or NONE, urlencode({**view.filters, FACET + name: group[name] or NONE}), summary)
+        for name in by
+        for group, summary in summarise_by(selection, votes, [name])
     ]
-    page = page_of(request, places, DISPUTES_PER_PAGE)
-    on_page = set(page)
-    members = {each.id: each for each in study.members.all()}
-    disputes = [
-        (queries[pool.query_id], item.shown, describe_votes(item, question.scale, members))
-        for pool in read_pools(question, dict.fromkeys(query_id for query_id, _ in page))
-        for number, item in enumerate(
-            item for item in pool.items.values() if item.listed and item.label.disputed
-        )
-        if (pool.query_id, number) in on_page
-    ]
-    mark_unblinded(member, list({query.id for query, _, _ in disputes}))
-    _, item, sizes = np.unique(votes.item, return_inverse=True, return_counts=True)
+
+    chosen = {query.id for query, wanted in zip(view.labels.queries, selection.chosen, strict=True) if wanted}
+    disputed = {id_: work.disputed for id_, work in workloads(question).items() if id_ in chosen}
+    disputes = judged_images(
+        request,
+        member,
+        question,
+        np.repeat(list(disputed), np.array(list(disputed.values()), dtype=np.int64)),
+        lambda pool: (item for item in pool.items.values() if item.listed and item.label.disputed),
+    )
     return study_page(
         request,
         member,
-        "analytics/agreement.html",
+        "analytics/agreement/overall.html",
         "agreement",
+        section="overall",
         stamp=stamp,
-        level=level,
-        alpha=alpha(votes, level),
-        alpha_interval=alpha_interval_95(votes, level),
-        raw=raw_agreement(votes),
-        shared=shared_items(votes),
-        judges=len(np.unique(votes.judge[sizes[item] > 1])),
-        page=page,
-        disputes=disputes,
+        overall=overall,
+        ordered=alpha != "alpha_nominal",
+        alpha_title=TITLES[alpha],
+        alpha=overall.figures[alpha],
+        alpha_interval=overall.intervals[alpha],
+        splits=splits,
+        other_facets=[name for name in facets if name not in by],
+        map=heat_map(request, votes, JudgePairs(question, votes)) if overall.items else None,
+        filter_string=urlencode(view.filters),
+        **disputes,
+        **view.context(),
+    )
+
+
+def pair(request: HttpRequest, slug: str) -> HttpResponse:
+    member = researcher_of(request, slug)
+    study = member.study
+    stamp = study_stamp(study)
+    if response := unchanged(request, stamp):
+        return response
+    members = {str(each.id): each for each in study.members.all()}
+    a, b = (members.get(request.GET.get(side, "")) for side in "ab")
+    if a is None or b is None or a == b:
+        return redirect("agreement", slug)
+    view = View(request, study)
+    labels, question = view.labels, view.labels.question
+    votes = votes_of(view.selection)
+    votes = votes.take(np.isin(votes.judge, [a.id, b.id]))
+    found = JudgePairs(question, votes).between(a, b)
+
+    images = {}
+    if cell := chosen_cell(request, question.scale):
+        sides = [
+            votes.item[(votes.judge == judge.id) & (votes.grade == grade)]
+            for judge, grade in zip((a, b), cell, strict=True)
+        ]
+        queries = queries_of(labels, np.intersect1d(sides[0], sides[1], assume_unique=True))
+        images = judged_images(
+            request,
+            member,
+            question,
+            np.array([query.id for query in labels.queries])[queries],
+            lambda pool: (
+                item for item in pool.items.values() if (item.votes.get(a.id), item.votes.get(b.id)) == cell
+            ),
+        )
+    return study_page(
+        request,
+        member,
+        "analytics/agreement/pair.html",
+        "agreement",
+        section="overall",
+        stamp=stamp,
+        pair=found,
+        ordered=usual_level(question.scale) != "nominal",
+        table=confusion_table(found.confusion, question.scale),
+        cell=cell,
+        cell_names=[question.scale.name_of(grade) for grade in cell or ()],
+        filter_string=urlencode(view.filters),
+        **images,
         **view.context(),
     )

@@ -8,6 +8,22 @@ import numpy as np
 from numpy.typing import NDArray
 
 
+class Numbered(NamedTuple):
+    values: NDArray[np.int64]  # distinct, ascending
+    place: NDArray[np.int64]  # per id: its place among them
+
+
+def numbered(ids: NDArray[np.integer]) -> Numbered:
+    """`np.unique` with its inverse. Ids that lie close together are counted, which beats sorting."""
+    wide = np.asarray(ids, dtype=np.int64)
+    if not len(wide) or int(wide.max()) - int(wide.min()) > 4 * len(wide):
+        return Numbered(*np.unique(wide, return_inverse=True))
+    lowest = wide.min()
+    offsets = wide - lowest
+    used = np.bincount(offsets) > 0
+    return Numbered(np.flatnonzero(used) + lowest, (np.cumsum(used) - 1)[offsets])
+
+
 class Patterns(NamedTuple):
     """The items with two or more votes, grouped by how many votes each grade got."""
 
@@ -28,17 +44,35 @@ class Votes:
         if not len(self.item) == len(self.judge) == len(self.grade):
             raise ValueError("item, judge and grade differ in length")
 
+    def take(self, which: NDArray[np.bool_] | NDArray[np.int64]) -> "Votes":
+        return Votes(self.item[which], self.judge[which], self.grade[which])
+
+    @cached_property
+    def items(self) -> Numbered:
+        return numbered(self.item)
+
+    @cached_property
+    def judges(self) -> Numbered:
+        return numbered(self.judge)
+
+    @cached_property
+    def shared(self) -> NDArray[np.bool_]:
+        """Per vote: another judge has graded its item too."""
+        item = self.items.place
+        cells = np.sort(item * len(self.judges.values) + self.judges.place)
+        if (cells[1:] == cells[:-1]).any():
+            # A vote given twice would pass for two judges who agree.
+            raise ValueError("a judge has more than one vote for an item")
+        return (np.bincount(item) > 1)[item]
+
     @cached_property
     def patterns(self) -> Patterns:
-        _, item, votes_per_item = np.unique(self.item, return_inverse=True, return_counts=True)
-        _check_one_vote_each(item, self.judge)
-        shared = votes_per_item > 1
-        counted = shared[item]
-        item, grade = (np.cumsum(shared) - 1)[item[counted]], np.asarray(self.grade)[counted]
-        grades, size = np.unique(grade), int(shared.sum())
+        shared_items, item = numbered(self.items.place[self.shared])
+        grades, grade = numbered(self.grade[self.shared])
+        size = len(shared_items)
 
         # An item's key has one digit per grade. Taking a grade at a time avoids a table of items by grades.
-        voted_for = [item[grade == value] for value in grades]
+        voted_for = [item[grade == column] for column in range(len(grades))]
         key = np.zeros(size, dtype=np.int64)
         for voted in voted_for:
             digit = np.bincount(voted, minlength=size)
@@ -46,17 +80,12 @@ class Votes:
             if (int(key.max()) + 1) * base > np.iinfo(np.int64).max:
                 key = np.unique(key, return_inverse=True)[1]
             key = key * base + digit
-        _, example, items = np.unique(key, return_index=True, return_counts=True)
+        pattern = numbered(key).place
+        items = np.bincount(pattern)
+        example = np.zeros(len(items), dtype=np.int64)
+        example[pattern] = np.arange(size)
 
         votes = np.zeros((len(items), len(grades)), dtype=np.int64)
         for column, voted in enumerate(voted_for):
             votes[:, column] = np.bincount(voted, minlength=size)[example]
-        return Patterns(grades.astype(np.int64), votes, items)
-
-
-def _check_one_vote_each(item: NDArray[np.int64], judge: NDArray[np.integer]) -> None:
-    """A vote given twice would pass for two judges who agree."""
-    judges = np.unique(judge)
-    pairs = np.sort(item * len(judges) + np.searchsorted(judges, judge))
-    if (pairs[1:] == pairs[:-1]).any():
-        raise ValueError("a judge has more than one vote for an item")
+        return Patterns(grades, votes, items)

@@ -6,14 +6,21 @@ import sys
 import click
 
 from engines.refusal import Refusal
-from evalsite.cli import figures, people, running, scale, studies
+from evalsite.cli import agreement, figures, people, running, scale, studies
 
 DJANGO_COMMANDS = {"check", "makemigrations", "migrate", "showmigrations", "shell", "dbshell"}
 
 
 @click.group(
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
-    commands=[*running.COMMANDS, *studies.COMMANDS, *scale.COMMANDS, *people.COMMANDS, *figures.COMMANDS],
+    commands=[
+        *running.COMMANDS,
+        *studies.COMMANDS,
+        *scale.COMMANDS,
+        *people.COMMANDS,
+        *figures.COMMANDS,
+        *agreement.COMMANDS,
+    ],
 )
 @click.version_option(package_name="evalsite")
 def evalsite() -> None:

@@ -79,9 +79,9 @@ def test_agreement_shows_alpha_and_the_disputed_items(cast):
     page = cast.researcher().page("agreement")
     expected = krippendorff.alpha([[1, 1, 1, 0, 0, 0], [1, 1, 0, 0, 0, 0]], level_of_measurement="nominal")
     assert f">{expected:.3f}<" in page.text
-    ((query, document, votes),) = page.context["disputes"]
-    assert (query.text, cast.study.documents.get(id=document).name) == ("rose", "c")
-    assert votes == [("first", "Relevant"), ("second", "Not relevant")]
+    (image,) = page.context["images"]
+    assert (image["query"].text, image["document"].name) == ("rose", "c")
+    assert image["votes"] == [("first", "Relevant"), ("second", "Not relevant")]
 
 
 def test_the_download_equals_the_report(cast):

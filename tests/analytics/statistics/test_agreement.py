@@ -3,8 +3,17 @@ import csv
 import krippendorff
 import numpy as np
 import pytest
+from statsmodels.stats import inter_rater
 
-from analytics.statistics.agreement import Votes, alpha, alpha_interval_95, raw_agreement, shared_items
+from analytics.statistics.agreement import (
+    alpha,
+    alpha_intervals_95,
+    fleiss_kappa,
+    gwet_ac1,
+    raw_agreement,
+    shared_items,
+)
+from analytics.statistics.votes import Votes
 from tests.real_data import real_data
 
 LEVELS = ["nominal", "ordinal", "interval"]
@@ -47,6 +56,30 @@ def test_the_example_in_the_manual():
     assert shared_items(votes) == 10
     assert raw_agreement(votes).value == pytest.approx(0.8)
     assert alpha(votes, "nominal").value == pytest.approx(1 - (4 / 20) / (2 * 14 * 6 / (20 * 19)))
+    assert fleiss_kappa(votes).value == pytest.approx((0.8 - 0.58) / (1 - 0.58))
+    assert gwet_ac1(votes, 2).value == pytest.approx((0.8 - 0.42) / (1 - 0.42))
+    assert gwet_ac1(votes, 4).value == pytest.approx((0.8 - 0.14) / (1 - 0.14))
+
+
+@pytest.mark.parametrize(("judges", "grades"), [(2, [0, 1]), (5, [-3, 0, 1, 9]), (40, range(30))])
+def test_fleiss_kappa_equals_statsmodels(judges, grades):
+    table = noisy_table(np.random.default_rng(0), judges, 80, grades, missing=0)
+    expected = inter_rater.fleiss_kappa(inter_rater.aggregate_raters(table.T)[0])
+    assert fleiss_kappa(votes_of(table)).value == pytest.approx(expected, abs=1e-12)
+
+
+def test_kappa_and_ac1_with_unequal_numbers_of_judges():
+    votes = votes_of([[1, 1, 0, 0], [1, 1, 0, _], [0, _, _, _]])
+    observed, ones = (1 / 3 + 1 + 1) / 3, (2 / 3 + 1 + 0) / 3
+    chance = ones**2 + (1 - ones) ** 2
+    assert fleiss_kappa(votes).value == pytest.approx((observed - chance) / (1 - chance))
+    assert gwet_ac1(votes, 2).value == pytest.approx((observed - (1 - chance)) / chance)
+
+
+def test_ac1_holds_up_where_kappa_collapses():
+    votes = votes_of([[1] * 98 + [0, 1], [1] * 98 + [1, 0]])
+    assert fleiss_kappa(votes).value == pytest.approx(-1 / 99)
+    assert gwet_ac1(votes, 2).value == pytest.approx((0.98 - 0.0198) / (1 - 0.0198))
 
 
 def test_raw_agreement_weighs_items_alike_however_many_judges_they_have():
@@ -88,16 +121,21 @@ def test_krippendorffs_published_example(level):
 def test_no_shared_items_or_no_variation_gives_a_reason_and_no_number(table, shared, reason):
     votes = votes_of(table)
     assert shared_items(votes) == shared
-    for figure in [raw_agreement(votes), *(alpha(votes, level) for level in LEVELS)]:
+    for figure in [
+        raw_agreement(votes),
+        fleiss_kappa(votes),
+        gwet_ac1(votes, 2),
+        *(alpha(votes, level) for level in LEVELS),
+    ]:
         assert figure.value is None
         assert reason in figure.reason
-    assert alpha_interval_95(votes, "nominal") is None
+    assert alpha_intervals_95(votes)["nominal"] is None
 
 
 def test_perfect_agreement_is_one_but_claims_no_certainty():
     votes = votes_of([[1, 0, 1], [1, 0, 1]])
     assert alpha(votes, "nominal").value == 1
-    assert alpha_interval_95(votes, "nominal") is None
+    assert alpha_intervals_95(votes)["nominal"] is None
 
 
 def test_a_second_vote_by_one_judge_is_an_error():
@@ -114,17 +152,17 @@ def test_the_interval_is_that_of_resampling_the_items_one_by_one(level):
         for _resample in range(1000)
     ]
     expected = np.quantile(resampled, [0.025, 0.975])
-    assert alpha_interval_95(votes_of(table), level) == pytest.approx(expected, abs=0.015)
+    assert alpha_intervals_95(votes_of(table))[level] == pytest.approx(expected, abs=0.015)
 
 
 def test_the_interval_does_not_depend_on_the_order_of_the_votes():
     table = noisy_table(np.random.default_rng(0), 3, 100, [0, 1, 2])
     forwards, backwards = votes_of(table), votes_of(table[::-1, ::-1])
-    assert alpha_interval_95(forwards, "ordinal") == alpha_interval_95(backwards, "ordinal")
+    assert alpha_intervals_95(forwards)["ordinal"] == alpha_intervals_95(backwards)["ordinal"]
 
 
 def test_the_interval_covers_the_true_alpha():
     random = np.random.default_rng(0)
     tables = (noisy_table(random, 2, 100, [0, 1], careful=0.8, missing=0) for _study in range(400))
-    low, high = np.array([alpha_interval_95(votes_of(table), "nominal") for table in tables]).T
+    low, high = np.array([alpha_intervals_95(votes_of(table))["nominal"] for table in tables]).T
     assert np.mean((low <= 0.8**2) & (high >= 0.8**2)) >= 0.92

@@ -1,0 +1,98 @@
+"""A study's judges, two at a time."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import combinations
+from math import isnan
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from analytics.statistics.pairs import pairs_of
+from analytics.statistics.votes import Votes
+from judging.models import Member, Question
+
+# Up to this many judges, a list of pairs also has those who share nothing. In a crowd most pairs are such.
+ALL_PAIRS_UP_TO = 50
+
+
+def defined(value: float) -> float | None:
+    return None if isnan(value) else float(value)
+
+
+@dataclass(frozen=True)
+class Pair:
+    a: Member
+    b: Member
+    confusion: NDArray[np.int64]  # a's grades by b's
+    raw_agreement: float | None = None
+    kappa: float | None = None
+    weighted_kappa: float | None = None  # quadratic weights
+    linear_kappa: float | None = None
+
+    @property
+    def items(self) -> int:
+        return int(self.confusion.sum())
+
+    @property
+    def reason(self) -> str:
+        if self.kappa is not None:
+            return ""
+        if not self.items:
+            return "These two have not graded the same item."
+        sides = [(self.a, self.confusion.any(axis=1)), (self.b, self.confusion.any(axis=0))]
+        constant = [judge.marked_name for judge, used in sides if used.sum() == 1]
+        return (
+            f"{' and '.join(constant)} gave one grade throughout the items that these two share, "
+            "so agreement cannot be told from chance."
+        )
+
+    def data(self) -> dict[str, Any]:
+        return {
+            "a": self.a.marked_name,
+            "b": self.b.marked_name,
+            "items": self.items,
+            "raw_agreement": self.raw_agreement,
+            "kappa": self.kappa,
+            "weighted_kappa": self.weighted_kappa,
+            "linear_kappa": self.linear_kappa,
+            "confusion": self.confusion.tolist(),
+            "reason": self.reason or None,
+        }
+
+
+class JudgePairs:
+    def __init__(self, question: Question, votes: Votes) -> None:
+        self.members = {member.id: member for member in question.study.members.all()}
+        self.judges = [self.members[judge] for judge in votes.judges.values.tolist()]
+        self._a, self._b, self._confusions = pairs_of(votes, question.scale.values)
+        confusions = self._confusions
+        self._weighted = confusions.kappa("quadratic")
+        self._figures = np.column_stack(
+            [confusions.raw_agreement(), confusions.kappa(), self._weighted, confusions.kappa("linear")]
+        )
+
+    def between(self, a: Member, b: Member) -> Pair:
+        low, high = sorted((a.id, b.id))
+        start, end = np.searchsorted(self._a, [low, low + 1])
+        number = int(start + np.searchsorted(self._b[start:end], high))
+        if number == end or self._b[number] != high:
+            return Pair(a, b, np.zeros((self._confusions.size,) * 2, dtype=np.int64))
+        return self._pair(number, swapped=a.id > b.id)
+
+    def __iter__(self) -> Iterator[Pair]:
+        if len(self.judges) <= ALL_PAIRS_UP_TO:
+            return (self.between(a, b) for a, b in combinations(self.judges, 2))
+        return map(self._pair, range(len(self._a)))
+
+    def least_agreeing(self, how_many: int, *, sharing: int) -> list[Pair]:
+        """By weighted kappa, among the pairs that share at least so many items."""
+        numbers = np.flatnonzero((self._confusions.items >= sharing) & ~np.isnan(self._weighted))
+        lowest = numbers[np.argsort(self._weighted[numbers], kind="stable")[:how_many]]
+        return [self._pair(number) for number in lowest.tolist()]
+
+    def _pair(self, number: int, *, swapped: bool = False) -> Pair:
+        a, b = self.members[self._a[number]], self.members[self._b[number]]
+        matrix, figures = self._confusions.matrix(number), map(defined, self._figures[number].tolist())
+        return Pair(b, a, matrix.T, *figures) if swapped else Pair(a, b, matrix, *figures)

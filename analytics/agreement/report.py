@@ -1,0 +1,70 @@
+"""Everything about agreement, as the command and the endpoint give it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from analytics.agreement.pairs import JudgePairs
+from analytics.agreement.quality import Quality, judge_qualities
+from analytics.agreement.summary import Summary, checked_facets, summarise, summarise_by, votes_of
+from analytics.labels import load_labels
+from analytics.selection import Selection
+from analytics.statistics.votes import Votes
+from judging.members import counted_machines
+from judging.models import Question
+
+
+@dataclass(frozen=True)
+class Agreement:
+    """Each part is worked out when it is first asked for."""
+
+    selection: Selection
+    by: list[str]
+
+    @classmethod
+    def of(cls, question: Question, by: str = "") -> "Agreement":
+        selection = Selection(load_labels(question))
+        return cls(selection, checked_facets(selection, by))
+
+    @property
+    def question(self) -> Question:
+        return self.selection.labels.question
+
+    @cached_property
+    def votes(self) -> Votes:
+        return votes_of(self.selection)
+
+    @cached_property
+    def overall(self) -> Summary:
+        return summarise(self.votes, self.question.scale)
+
+    @cached_property
+    def groups(self) -> list[tuple[dict[str, str], Summary]]:
+        return summarise_by(self.selection, self.votes, self.by) if self.by else []
+
+    @cached_property
+    def pairs(self) -> JudgePairs:
+        return JudgePairs(self.question, self.votes)
+
+    @cached_property
+    def judges(self) -> list[Quality]:
+        return judge_qualities(self.question)
+
+    @cached_property
+    def notes(self) -> list[str]:
+        study = self.question.study
+        machines = ", ".join(judge.marked_name for judge in counted_machines(study))
+        return list(
+            filter(None, [study.note, machines and f"These figures include the judgements of {machines}."])
+        )
+
+    def data(self) -> dict[str, Any]:
+        return {
+            **self.overall.data(),
+            "grades": list(self.question.scale.values),
+            "weights": "quadratic",
+            "notes": self.notes,
+            "groups": [{"by": by, **summary.data()} for by, summary in self.groups],
+            "pairs": [pair.data() for pair in self.pairs],
+            "judge_quality": [quality.data() for quality in self.judges],
+        }

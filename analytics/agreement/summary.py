@@ -1,0 +1,104 @@
+"""The statistics that take all judges together, overall and by facet."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from analytics.labels import StudyLabels
+from analytics.selection import Selection
+from analytics.statistics import agreement as statistics
+from analytics.statistics.agreement import LEVELS, Figure, Level
+from analytics.statistics.votes import Votes
+from engines.refusal import Refusal
+from judging.scales import Scale
+from judging.text import fold
+
+TITLES = {
+    "raw_agreement": "Raw agreement",
+    "fleiss_kappa": "Fleiss’ kappa",
+    "gwet_ac1": "Gwet’s AC1",
+    **{f"alpha_{level}": f"Krippendorff’s alpha, {level}" for level in LEVELS},
+}
+
+
+def votes_of(selection: Selection) -> Votes:
+    """The counted judges' grades in the chosen queries, without the excluded ones."""
+    labels = selection.labels
+    judge, grade = (labels.joined(name).astype(np.int64) for name in ("vote_judge", "vote_grade"))
+    keep = (selection.chosen & ~labels.excluded)[labels.owners("vote_item")]
+    return Votes(labels.vote_items, judge, grade).take(keep)
+
+
+def queries_of(labels: StudyLabels, items: NDArray[np.integer]) -> NDArray[np.int64]:
+    """For items as `votes_of` numbers them: the index of each one's query."""
+    return labels.owners("item_grade")[items]
+
+
+def usual_level(scale: Scale) -> Level:
+    """With two grades the levels give one and the same alpha."""
+    return "nominal" if len(scale.grades) == 2 else "ordinal"
+
+
+@dataclass(frozen=True)
+class Summary:
+    items: int  # with two or more grades
+    judges: int  # who gave any grade
+    figures: dict[str, Figure]  # in the order of `TITLES`
+    intervals: dict[str, tuple[float, float] | None]  # of the alphas
+
+    def data(self) -> dict[str, Any]:
+        fields: dict[str, Any] = {"items": self.items, "judges": self.judges}
+        for name, figure in self.figures.items():
+            fields[name] = figure.value
+            if name in self.intervals:
+                fields[f"{name}_ci_low"], fields[f"{name}_ci_high"] = self.intervals[name] or (None, None)
+        return fields | {"reason": self.reason or None}
+
+    @property
+    def alphas(self) -> list[tuple[Figure, tuple[float, float] | None]]:
+        return [(self.figures[name], limits) for name, limits in self.intervals.items()]
+
+    @property
+    def reason(self) -> str:
+        """The figures are defined all together, or not at all."""
+        return self.figures["raw_agreement"].reason
+
+
+def summarise(votes: Votes, scale: Scale) -> Summary:
+    figures = {
+        "raw_agreement": statistics.raw_agreement(votes),
+        "fleiss_kappa": statistics.fleiss_kappa(votes),
+        "gwet_ac1": statistics.gwet_ac1(votes, len(scale.grades)),
+        **{f"alpha_{level}": statistics.alpha(votes, level) for level in LEVELS},
+    }
+    intervals = {f"alpha_{level}": limits for level, limits in statistics.alpha_intervals_95(votes).items()}
+    return Summary(statistics.shared_items(votes), len(votes.judges.values), figures, intervals)
+
+
+def checked_facets(selection: Selection, by: str) -> list[str]:
+    """From names with commas between them."""
+    names = [name for name in by.split(",") if name.strip()]
+    if "engine" in map(fold, names):
+        raise Refusal("Agreement cannot be split by engine: an image is judged once for all that list it.")
+    return selection.checked_by(names)
+
+
+def summarise_by(
+    selection: Selection, votes: Votes, by: Sequence[str]
+) -> list[tuple[dict[str, str], Summary]]:
+    """`votes` are those of the selection."""
+    labels = selection.labels
+    groups, group_of = selection.split(by)
+    group = group_of[queries_of(labels, votes.item)]
+    order = np.argsort(group, kind="stable")
+    starts = np.searchsorted(group[order], np.arange(len(groups) + 1))
+    included = set(group_of[~labels.excluded].tolist())
+    return [
+        (groups[number], summarise(votes.take(order[start:end]), labels.question.scale))
+        for number, (start, end) in enumerate(pairwise(starts))
+        if number in included
+    ]
