@@ -38,13 +38,13 @@ async def measure(name: str, server: Contender, options: Namespace, figures: rep
                 one = await run(study, options.seconds, partial(_pid_shown, server.pid, options.pid_file))
             _note(f"{name}, {part}: {report.describe(one)}")
             rounds.setdefault(name, []).append(one)
-    if {"next-grid", "javascript"} & set(options.parts):
+    if "next-grid" in options.parts:
         grids = next_grid.WARM_UP_GRIDS + options.grids + 1
         async with _study(server, Plan(grids, 1, grids * GRID_SIZE)) as study:
-            if "next-grid" in options.parts:
-                figures.turns[name] = await next_grid.turns(study, options.grids)
-            if "javascript" in options.parts:
-                figures.weights[name] = await javascript.weight(study)
+            figures.turns[name] = await next_grid.turns(study, options.grids)
+    if "javascript" in options.parts:
+        async with _study(server, Plan(2, 1, 2 * GRID_SIZE)) as study:
+            figures.weights[name] = await javascript.weight(study)
 
 
 @asynccontextmanager

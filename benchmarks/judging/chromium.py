@@ -13,6 +13,7 @@ WIDTH, HEIGHT = 1440, 900
 # Not by intercepting requests in Playwright, which would delay each one and turn off the cache.
 LOOPBACK_ONLY = ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--no-proxy-server"]
 PATIENCE_MS = 60_000
+SETTLE_MS = 2000
 
 
 @asynccontextmanager
@@ -38,7 +39,7 @@ async def new_page(person: Client) -> AsyncIterator[Page]:
 
 async def open_screen(page: Page, screen: Screen) -> None:
     await page.goto(screen.path)
-    if screen.greeting:
-        await page.wait_for_selector(screen.greeting)
+    await page.wait_for_selector(screen.pictures, state="attached")
+    await page.wait_for_timeout(SETTLE_MS)
+    if await page.locator("dialog[open]").count():  # the guidelines, on a first visit
         await page.keyboard.press("Escape")
-    await page.wait_for_selector(screen.pictures)

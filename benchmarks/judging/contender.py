@@ -32,7 +32,6 @@ class Screen:
     path: str
     pictures: str
     finishing_key: str
-    greeting: str | None = None  # selects a dialog of the first visit, which Escape closes
 
 
 class Study(Protocol):

@@ -19,7 +19,7 @@ class EvalsiteStudy:
         self.installation, self.slug = installation, slug
         self.researcher, self.judges = researcher, judges
         self.overview = Overview(f"/studies/{slug}/dashboard", "#live", live=True)
-        self.screen = Screen(f"/studies/{slug}/judge", "#tiles .tile img", "f", greeting="dialog[open]")
+        self.screen = Screen(f"/studies/{slug}/judge", "#tiles .tile img", "f")
 
     async def claim(self, judge: Client) -> Save | None:
         grid = await self._next_grid(judge, [])

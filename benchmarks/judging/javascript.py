@@ -1,6 +1,5 @@
 """The JavaScript that a judge's first visit loads."""
 
-import asyncio
 from dataclasses import dataclass
 
 from playwright.async_api import Request
@@ -8,7 +7,6 @@ from playwright.async_api import Request
 from benchmarks.judging.chromium import new_page, open_screen
 from benchmarks.judging.contender import Study
 
-STRAGGLER_SECONDS = 2
 INLINE = """() => [...document.scripts]
   .filter(script => !script.src && /^$|module|javascript/.test(script.type))
   .map(script => script.text).join("")"""
@@ -27,7 +25,6 @@ async def weight(study: Study) -> Weight:
     async with new_page(study.judges[0]) as page:
         page.context.on("requestfinished", lambda request: finished.append(request))
         await open_screen(page, study.screen)
-        await asyncio.sleep(STRAGGLER_SECONDS)
         uncompressed = sent = len((await page.evaluate(INLINE)).encode())
         files = set()
         for request in list(finished):

@@ -66,7 +66,7 @@ def label_studio(
         shutil.copy(WSGI, folder)  # away from our modules, which could shadow its own
         package = next(venv.glob("lib/*/site-packages/label_studio"))
         environment = _environment(folder, database_url)
-        migrate = [venv / "bin" / "python", package / "manage.py", "migrate"]
+        migrate: list[Path | str] = [venv / "bin" / "python", package / "manage.py", "migrate"]
         if subprocess.run(migrate, env=environment, cwd=folder, stdout=log, stderr=log).returncode:
             raise Void(f"Label Studio did not start:\n{Path(log.name).read_text()[-4000:]}")
         # Requests wait at this socket until the workers are up, and are refused if they never come.
