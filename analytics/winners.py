@@ -49,7 +49,7 @@ class Standing:
 
 class Finding(StrEnum):
     REVERSED = "reversed"  # another order than the consensus's, beyond chance
-    CLOSED = "closed"  # another order: the consensus's gap is clearly not theirs, but they see no clear one
+    SHIFTED = "shifted"  # another order, and clearly another gap, but no clear lead of their own
     NOISE = "noise"  # another order, which chance could explain
     SAME = "same"
     UNEVEN = "uneven"  # they graded far more of one engine than of another
@@ -71,7 +71,7 @@ class JudgeStanding:
 
     @property
     def compared(self) -> bool:
-        return self.finding in (Finding.REVERSED, Finding.CLOSED, Finding.NOISE, Finding.SAME)
+        return self.finding in (Finding.REVERSED, Finding.SHIFTED, Finding.NOISE, Finding.SAME)
 
 
 @dataclass(frozen=True)
@@ -145,7 +145,8 @@ class _Scored:
 
     def __init__(self, labels: StudyLabels, measure: Measure) -> None:
         lists = labels.lists
-        results, graded, _ = coverage(lists, measure.cutoff)
+        # A negative grade is an answer too: to pass over it would raise the mean of the rest.
+        results, graded = lists.depth(measure.cutoff), lists.count(lists.grade != NO_LABEL, measure.cutoff)
         scores = _scores_without_gaps(lists, measure, results, graded)
         table = labels.cells(scores)
         kept = ~np.isnan(table).any(axis=1)
@@ -193,8 +194,7 @@ def _compare(judge: Member, labels: StudyLabels, measure: Measure) -> JudgeStand
     shared = (np.bincount(labels.vote_items, minlength=len(own)) > 1) | (
         labels.joined("item_ruling") != NO_LABEL
     )
-    # Measures take a negative grade for a gap, and a gap must be one on both sides.
-    both = shared & (own >= 0) & (agreed >= 0)
+    both = shared & (own != NO_LABEL)
     mine = _Scored(labels.regraded(np.where(both, own, NO_LABEL)), measure)
     if (standing := mine.standing()) is None:
         alone = _Scored(labels.regraded(own), measure).standing()
@@ -211,7 +211,7 @@ def _compare(judge: Member, labels: StudyLabels, measure: Measure) -> JudgeStand
         return replace(found, finding=Finding.UNEVEN)
     shifts = {
         pair: paired_difference(mine.gap(pair) - others.gap(pair), 2 * mine.limit).p
-        for pair in np.flatnonzero(np.not_equal(*signs)).tolist()
+        for pair in np.flatnonzero(np.not_equal(signs[0], signs[1])).tolist()
     }
     if not shifts:
         return found
@@ -225,5 +225,5 @@ def _corrected(found: JudgeStanding, tests: int) -> JudgeStanding:
     if found.p is None or found.p_shift is None:
         return found
     p, p_shift = min(found.p * tests, 1.0), min(found.p_shift * tests, 1.0)
-    finding = Finding.REVERSED if p < LEVEL else Finding.CLOSED if p_shift < LEVEL else Finding.NOISE
+    finding = Finding.REVERSED if p < LEVEL else Finding.SHIFTED if p_shift < LEVEL else Finding.NOISE
     return replace(found, p=p, p_shift=p_shift, finding=finding)

@@ -20,7 +20,7 @@ JUDGES_PER_PAGE = 25
 MOST_NAMED = 3
 BADGES = {
     Finding.REVERSED: ("bad", "Reverses the order"),
-    Finding.CLOSED: ("warn", "Does not see the gap"),
+    Finding.SHIFTED: ("warn", "Sees another gap"),
     Finding.NOISE: ("warn", "Differs, perhaps by chance"),
     Finding.SAME: ("good", "Same order"),
     Finding.UNEVEN: ("", "Engines unevenly graded"),
@@ -120,7 +120,7 @@ def verdict(found: Winners) -> tuple[str, str]:
         grounds = [
             f"For {differing:,} of {judges} {how}."
             for finding, how in (
-                (Finding.CLOSED, "a gap in the consensus closes, by more than chance explains"),
+                (Finding.SHIFTED, "a gap clearly differs from the consensus’s, without a clear lead"),
                 (Finding.NOISE, "the order differs from the consensus, but chance could explain that"),
             )
             if (differing := sum(each.finding == finding for each in compared))

@@ -24,7 +24,7 @@ MEASURES = {"P@5": "P_5", "AP": "map", "nDCG@10": "ndcg_cut_10", "Bpref": "bpref
 
 
 @pytest.fixture
-def cast(db):
+def cast():
     """Simulated judges, two of them contrary, with gaps, repeats, a skipped rank, rulings and a merge."""
     cast, chance = Cast(scale="0,1,2"), Random(5)
     results, grades = [], []
@@ -67,6 +67,7 @@ def values(cast, measures, consensus=DS, by=("engine",)):
     return [row.value for row in report(selection, by, parse_measures(measures, cast.study))]
 
 
+@pytest.mark.django_db
 def test_the_report_equals_trec_eval_on_the_same_consensus(cast):
     qrels = pytrec_eval.parse_qrel(exported(cast, "qrels").splitlines())
     expected = []
@@ -78,6 +79,7 @@ def test_the_report_equals_trec_eval_on_the_same_consensus(cast):
     assert values(cast, ",".join(MEASURES), "median") != pytest.approx(expected, abs=1e-3)
 
 
+@pytest.mark.django_db
 def test_rulings_and_their_conflicts_stand(cast):
     labels = labels_of(cast)
     assert {labels[f"q{n}", name] for n in range(8) for name in ("d0", "d1")} == {(2, False), (1, False)}
@@ -87,12 +89,14 @@ def test_rulings_and_their_conflicts_stand(cast):
     assert (merged.grade.tolist(), merged.disputed.tolist()) == ([1] * 4, [True] * 4)
 
 
+@pytest.mark.django_db
 def test_regrading_with_the_same_grades_changes_nothing(cast):
     labels = load_labels(cast.question)
     again = labels.regraded(labels.joined("item_grade"))
     assert all((again.joined(name) == labels.joined(name)).all() for name in ("grade", "pool"))
 
 
+@pytest.mark.django_db
 def test_votes_on_an_excluded_query_move_no_other_label(cast):
     before = values(cast, "nDCG@10"), {key: label for key, label in labels_of(cast).items() if key[0] != "q0"}
     for judge in range(5):
@@ -101,6 +105,7 @@ def test_votes_on_an_excluded_query_move_no_other_label(cast):
     assert labels_of(cast).items() >= before[1].items()
 
 
+@pytest.mark.django_db
 def test_a_fit_is_reused_until_the_study_changes(cast):
     first = crowd.fit_crowd(cast.question)
     values(cast, "P@5")
@@ -109,6 +114,7 @@ def test_a_fit_is_reused_until_the_study_changes(cast):
     assert len(crowd.fit_crowd(cast.question).judges) == len(first.judges) + 1
 
 
+@pytest.mark.django_db
 def test_the_choice_follows_the_reader_from_dashboard_to_pictures(cast):
     researcher, labels = cast.researcher(), labels_of(cast)
     page = researcher.page("dashboard", query_params={"consensus": DS})
@@ -131,6 +137,7 @@ def test_the_choice_follows_the_reader_from_dashboard_to_pictures(cast):
     assert "use Dawid-Skene labels" not in researcher.page("dashboard").text
 
 
+@pytest.mark.django_db
 def test_live_ranked_lists_hear_of_votes_on_other_queries(cast):
     researcher, path = cast.researcher(), f"queries/{cast.study.queries.get(text='q1').id}?consensus={DS}"
     headers = {"Evalsite-Stamp": researcher.page(path).context["stamp"]}
@@ -140,6 +147,7 @@ def test_live_ranked_lists_hear_of_votes_on_other_queries(cast):
 
 
 @pytest.mark.parametrize("what", ["labels", "qrels"])
+@pytest.mark.django_db
 def test_the_files_page_offers_both(cast, what):
     researcher, path = cast.researcher(), f"export/{what}?consensus={DS}"
     assert path in researcher.page("files").text
@@ -148,6 +156,7 @@ def test_the_files_page_offers_both(cast, what):
     assert reply.getvalue().decode() == exported(cast, what) != exported(cast, what, "median")
 
 
+@pytest.mark.django_db
 def test_an_unknown_consensus_or_too_fine_a_scale_is_refused(cast):
     researcher = cast.researcher()
     for path in ("dashboard", "dashboard.csv", "export/labels"):
@@ -157,7 +166,8 @@ def test_an_unknown_consensus_or_too_fine_a_scale_is_refused(cast):
         export(fine.question, "labels", consensus=DS)
 
 
-def test_an_empty_study_has_no_labels(db):
+@pytest.mark.django_db
+def test_an_empty_study_has_no_labels():
     cast = Cast()
     assert (labels_of(cast), values(cast, "P@10")) == ({}, [])
 

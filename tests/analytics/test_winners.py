@@ -96,6 +96,15 @@ def test_what_a_judge_did_not_grade_is_not_irrelevant():
     assert winners(cast, "AP")[1]["part"].finding == "nothing"
 
 
+def test_a_negative_grade_is_no_gap():
+    cast = study(scale="-1,0,1")
+    for name in ("first", "second"):
+        judge(cast, name, A=8, B=4)
+    cast.grade("q0", {"A0": -1, "A9": -1})
+    first = winners(cast, only=frozenset([cast.study.queries.first().id]))[1]["first"]
+    assert (first.own.scores, first.own.judged) == (pytest.approx([0.7, 0.4]), [1, 1])
+
+
 def test_a_lone_judge_cannot_agree_with_themselves():
     cast = study()
     judge(cast, "first", range(6), A=8, B=4)
@@ -140,8 +149,8 @@ def test_a_judge_who_sees_no_gap_is_neither_noise_nor_a_reversal():
         judge(cast, name, A=8, B=4)
     judge(cast, "lenient", A=10, B=10)
     found, by = winners(cast)
-    assert (found.depends_on_judge, by["lenient"].finding) == (None, "closed")
-    assert "For 1 of 3 judges a gap in the consensus closes" in said(cast)
+    assert (found.depends_on_judge, by["lenient"].finding) == (None, "shifted")
+    assert "For 1 of 3 judges a gap clearly differs" in said(cast)
 
 
 def test_two_hundred_equally_noisy_judges_reverse_nothing():

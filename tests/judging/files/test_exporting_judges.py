@@ -11,6 +11,8 @@ from judging.files.tables import read_table
 from judging.models import Grid, Judgement, Remark
 from tests.judging.files.bench import Bench
 
+pytestmark = pytest.mark.django_db
+
 
 @pytest.fixture
 def remarked(bench):
