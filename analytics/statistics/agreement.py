@@ -1,8 +1,9 @@
 """How far any number of judges agree: raw agreement, Fleiss' kappa, Gwet's AC1 and Krippendorff's alpha."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Literal
+from functools import lru_cache
+from typing import Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +14,7 @@ Level = Literal["nominal", "ordinal", "interval"]
 LEVELS: tuple[Level, ...] = ("nominal", "ordinal", "interval")
 
 RESAMPLES = 2000
+MOST_PATTERNS = 1000  # beyond them, the bootstrap draws that many blocks of items
 CELLS_AT_ONCE = 2_000_000  # bounds the bootstrap's memory when a crowd gives many patterns
 
 
@@ -20,6 +22,11 @@ CELLS_AT_ONCE = 2_000_000  # bounds the bootstrap's memory when a crowd gives ma
 class Figure:
     value: float | None
     reason: str = ""  # why there is no value
+
+
+class Coincidences(NamedTuple):
+    totals: NDArray[np.float64]  # by sample and grade: how many votes
+    pairs: NDArray[np.float64]  # by sample and two grades: the weight of the pairs of votes within items
 
 
 def shared_items(votes: Votes) -> int:
@@ -59,7 +66,8 @@ def alpha(votes: Votes, level: Level) -> Figure:
     patterns = votes.patterns
     if reason := _why_undefined(patterns):
         return Figure(None, reason)
-    return Figure(float(_alphas(patterns, patterns.items[np.newaxis], [level])[0, 0]))
+    sample = _coincidences(patterns.votes, patterns.items[np.newaxis])
+    return Figure(float(_alphas(patterns.grades, sample, [level])[0, 0]))
 
 
 def alpha_intervals_95(votes: Votes) -> dict[Level, tuple[float, float] | None]:
@@ -71,17 +79,49 @@ def alpha_intervals_95(votes: Votes) -> dict[Level, tuple[float, float] | None]:
     patterns = votes.patterns
     if _why_undefined(patterns):
         return dict.fromkeys(LEVELS)
-    random, items = np.random.default_rng(0), shared_items(votes)
-    batch = max(1, CELLS_AT_ONCE // (patterns.votes.size + len(patterns.grades) ** 2))
-    alphas = [
-        _alphas(patterns, random.multinomial(items, patterns.items / items, min(batch, left)), LEVELS)
-        for left in range(RESAMPLES, 0, -batch)
-    ]
-    limits = np.nanquantile(np.concatenate(alphas, axis=1), [0.025, 0.975], axis=1).T.tolist()
+    if len(patterns.items) > MOST_PATTERNS:
+        limits = _limits(patterns.grades, _resampled_blocks(patterns))
+    else:
+        limits = _remembered_limits(*(array.astype(np.int64).tobytes() for array in patterns))
     return {
         level: (low, high) if high - low > 1e-12 else None
         for level, (low, high) in zip(LEVELS, limits, strict=True)
     }
+
+
+@lru_cache(maxsize=100)
+def _remembered_limits(*arrays: bytes) -> list[list[float]]:
+    """A live page asks again after every save, which leaves most of its groups as they were."""
+    grades, votes, items = (np.frombuffer(array, np.int64) for array in arrays)
+    return _limits(grades, _resampled_items(Patterns(grades, votes.reshape(len(items), -1), items)))
+
+
+def _limits(grades: NDArray[np.int64], resamples: Iterable[Coincidences]) -> list[list[float]]:
+    alphas = np.concatenate([_alphas(grades, batch, LEVELS) for batch in resamples], axis=1)
+    return np.nanquantile(alphas, [0.025, 0.975], axis=1).T.tolist()
+
+
+def _draws(sizes: NDArray[np.int64], cells: int) -> Iterator[NDArray[np.int64]]:
+    random, batch = np.random.default_rng(0), max(1, CELLS_AT_ONCE // cells)
+    for left in range(RESAMPLES, 0, -batch):
+        yield random.multinomial(sizes.sum(), sizes / sizes.sum(), min(batch, left))
+
+
+def _resampled_items(patterns: Patterns) -> Iterator[Coincidences]:
+    for items in _draws(patterns.items, patterns.votes.size + len(patterns.grades) ** 2):
+        yield _coincidences(patterns.votes, items)
+
+
+def _resampled_blocks(patterns: Patterns) -> Iterator[Coincidences]:
+    """Items dealt at random into equal blocks vary as the items do, at a cost that has a bound."""
+    dealt = np.random.default_rng(0).permutation(np.repeat(np.arange(len(patterns.items)), patterns.items))
+    blocks = [
+        _coincidences(patterns.votes[block], np.ones((1, len(block)), dtype=np.int64))
+        for block in np.array_split(dealt, MOST_PATTERNS)
+    ]
+    totals, pairs = (np.concatenate(part) for part in zip(*blocks, strict=True))
+    for drawn in _draws(np.ones(len(blocks), dtype=np.int64), len(blocks) + pairs[0].size):
+        yield Coincidences(drawn @ totals, np.tensordot(drawn, pairs, 1))
 
 
 def _observed(patterns: Patterns) -> float:
@@ -107,19 +147,22 @@ def _why_undefined(patterns: Patterns) -> str:
     return ""
 
 
-def _alphas(patterns: Patterns, items: NDArray[np.int64], levels: Sequence[Level]) -> NDArray[np.float64]:
-    """Alpha per level and row of `items`, which counts the items of each pattern. NaN without variation."""
-    votes = patterns.votes.astype(np.float64)
-    totals = items @ votes
+def _coincidences(votes: NDArray[np.int64], items: NDArray[np.int64]) -> Coincidences:
+    """Each row of `items` is a sample: how many items it has of each pattern of votes."""
+    counts = votes.astype(np.float64)
     # An item of m votes gives each of its pairs the weight 1 / (m - 1), so that every vote counts once.
     # This also pairs a vote with itself, which is harmless: a grade is at no distance from itself.
-    pair_weight = items / (votes.sum(axis=1) - 1)
-    observed = (pair_weight[:, np.newaxis, :] * votes.T) @ votes
-    by_chance = totals[:, :, np.newaxis] * totals[:, np.newaxis, :]
+    pair_weight = items / (counts.sum(axis=1) - 1)
+    return Coincidences(items @ counts, (pair_weight[:, np.newaxis, :] * counts.T) @ counts)
 
-    ratios = np.full((len(levels), len(items)), np.nan)
+
+def _alphas(grades: NDArray[np.int64], samples: Coincidences, levels: Sequence[Level]) -> NDArray[np.float64]:
+    """By level and sample. NaN without variation."""
+    totals, observed = samples
+    by_chance = totals[:, :, np.newaxis] * totals[:, np.newaxis, :]
+    ratios = np.full((len(levels), len(totals)), np.nan)
     for level, ratio in zip(levels, ratios, strict=True):
-        distance = _distances(patterns.grades, totals, level)
+        distance = _distances(grades, totals, level)
         disagreement = (observed * distance).sum(axis=(1, 2))
         expected = (by_chance * distance).sum(axis=(1, 2)) / (totals.sum(axis=1) - 1)
         np.divide(disagreement, expected, out=ratio, where=expected > 0)

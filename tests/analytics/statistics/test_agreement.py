@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 from statsmodels.stats import inter_rater
 
+from analytics.statistics import agreement
 from analytics.statistics.agreement import (
     alpha,
     alpha_intervals_95,
@@ -153,6 +154,15 @@ def test_the_interval_is_that_of_resampling_the_items_one_by_one(level):
     ]
     expected = np.quantile(resampled, [0.025, 0.975])
     assert alpha_intervals_95(votes_of(table))[level] == pytest.approx(expected, abs=0.015)
+
+
+def test_resampling_blocks_gives_the_interval_of_resampling_items(monkeypatch):
+    votes = votes_of(noisy_table(np.random.default_rng(0), 6, 3000, range(12)))
+    assert len(votes.patterns.items) > agreement.MOST_PATTERNS
+    by_blocks = alpha_intervals_95(votes)
+    monkeypatch.setattr(agreement, "MOST_PATTERNS", 3000)
+    for level, (low, high) in alpha_intervals_95(votes).items():
+        assert by_blocks[level] == pytest.approx((low, high), abs=(high - low) / 10)
 
 
 def test_the_interval_does_not_depend_on_the_order_of_the_votes():
