@@ -34,6 +34,7 @@ export class Board extends Emitter {
   }
 
   show(grid) {
+    if (grid && grid === this.grid) return this.#redraw();
     if (this.grid) this.#places.set(this.grid, { cursor: this.cursor, top: this.#scroller.scrollTop });
     this.#scroller.scrollTop = 0;
     for (const tile of this.#tiles) tile.discard();
@@ -113,6 +114,11 @@ export class Board extends Emitter {
     this.cursor = item;
     this.#highlight(item, true);
     this.emit("cursor");
+  }
+
+  #redraw() {
+    this.draw(this.grid, this.grid.items);
+    this.moveTo(this.cursor);
   }
 
   #highlight(item, on) {

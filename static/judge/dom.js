@@ -1,6 +1,7 @@
 export const byId = (id) => document.getElementById(id);
 
-export const fromTemplate = (id) => byId(id).content.firstElementChild.cloneNode(true);
+// Imported, since a mere clone would load no picture until it is on the page.
+export const fromTemplate = (id) => document.importNode(byId(id).content.firstElementChild, true);
 
 // Writing the same text again would make a screen reader repeat it.
 export function setText(element, text) {

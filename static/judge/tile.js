@@ -39,8 +39,8 @@ export class Tile {
       this.#retryTimer = setTimeout(() => this.retry(), backoff(this.#failures++));
       grid.note([item], { picture: "failed" });
     };
-    item.picture = "loading";
     this.image.src = item.thumbnail;
+    item.picture = this.image.complete && this.image.naturalWidth ? "loaded" : "loading";
     this.draw();
   }
 
