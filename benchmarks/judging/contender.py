@@ -43,8 +43,8 @@ class Study(Protocol):
     async def claim(self, judge: Client) -> Save | None:
         """Ask for the next grid, and grade it."""
 
-    async def claim_all(self, judge: Client) -> list[Save]:
-        """The judge's whole share of the study."""
+    def deal_all(self) -> dict[Client, list[Save]]:
+        """Each judge's whole share of the study, claimed and graded."""
 
     def stored(self) -> dict[str, int]:
         """How many pictures are relevant in each grid that is stored whole, and once."""

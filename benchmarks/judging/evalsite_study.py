@@ -1,15 +1,19 @@
 """Judging in Evalsite, by the requests that its page sends."""
 
+import json
+import subprocess
+import sys
 from collections import defaultdict
+from pathlib import Path
 from typing import Any
 
+from benchmarks.judging import evalsite_dealing
 from benchmarks.judging.client import Client, Request
 from benchmarks.judging.contender import Overview, Save, Screen, Void
 from benchmarks.judging.material import GRID_SIZE, simulated_grades
 from tests.installation import Installation
 
-# A claim names every grid that the judge holds, and must fit the server's longest request line.
-MOST_HELD = 300
+ROOT = Path(__file__).parents[2]
 
 
 class EvalsiteStudy:
@@ -22,14 +26,14 @@ class EvalsiteStudy:
         self.screen = Screen(f"/studies/{slug}/judge", "#tiles .tile img", "f")
 
     async def claim(self, judge: Client) -> Save | None:
-        grid = await self._next_grid(judge, [])
+        grid = await judge.ask(Request("POST", f"/api/v1/studies/{self.slug}/grids/next"))
         return _save(judge, grid) if grid else None
 
-    async def claim_all(self, judge: Client) -> list[Save]:
-        held: dict[str, Save] = {}
-        while grid := await self._next_grid(judge, list(held)):
-            held[grid["id"]] = _save(judge, grid)
-        return list(held.values())
+    def deal_all(self) -> dict[Client, list[Save]]:
+        names = [judge.name for judge in self.judges]
+        command = [sys.executable, "-m", evalsite_dealing.__name__, self.slug, *names]
+        shares = json.loads(subprocess.check_output(command, env=self.installation.environment, cwd=ROOT))
+        return {judge: [_save(judge, grid) for grid in shares[judge.name]] for judge in self.judges}
 
     def stored(self) -> dict[str, int]:
         grids = defaultdict(list)
@@ -40,10 +44,6 @@ class EvalsiteStudy:
             for grid, grades in grids.items()
             if len(grades) == grades.count("0") + grades.count("1") == GRID_SIZE
         }
-
-    async def _next_grid(self, judge: Client, held: list[str]) -> Any:
-        path = f"/api/v1/studies/{self.slug}/grids/next?skip={','.join(held)}"
-        return await judge.ask(Request("POST", path))
 
 
 def _name(judge: str, query: str) -> str:

@@ -40,9 +40,10 @@ class LabelStudioProject:
             raise
         return _save(task["id"])
 
-    async def claim_all(self, judge: Client) -> list[Save]:
+    def deal_all(self) -> dict[Client, list[Save]]:
         """A task needs no claim before it is annotated, and without one there is no lock to release."""
-        return list(map(_save, self.tasks[self.judges.index(judge) :: len(self.judges)]))
+        step = len(self.judges)
+        return {judge: list(map(_save, self.tasks[first::step])) for first, judge in enumerate(self.judges)}
 
     def stored(self) -> dict[str, int]:
         with closing(psycopg2.connect(self.database_url)) as connection, connection.cursor() as cursor:

@@ -48,8 +48,7 @@ class Round:
 
 
 async def saves(study: Study, seconds: float, timing: Timing) -> Round:
-    shares = await asyncio.gather(*map(study.claim_all, study.judges))
-    waiting = dict(zip(study.judges, map(iter, shares), strict=True))
+    waiting = {judge: iter(share) for judge, share in study.deal_all().items()}
 
     async def claimed_beforehand(judge: Client) -> Save | None:
         return next(waiting[judge], None)

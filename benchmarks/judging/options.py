@@ -5,7 +5,6 @@ import os
 from pathlib import Path
 
 from benchmarks.judging import load, next_grid
-from benchmarks.judging.evalsite_study import MOST_HELD
 from benchmarks.judging.label_studio_server import WORKER_CLASSES, installed_version
 from benchmarks.judging.material import GRID_SIZE, PHOTO_COUNT
 from benchmarks.judging.report import PEER
@@ -18,7 +17,7 @@ NUMBERS = {  # default, least, most, help
     "rounds": (3, 1, 100, "rounds of saves and of cycles, each on a new study"),
     "seconds": (10, 1, 600, "a round ends after this long, or when its study is judged"),
     "clients": (16, 1, 64, "judges who save at once, which is also the overlap"),
-    "queries": (200, load.WARM_UP_GRIDS + 1, MOST_HELD, "queries in a round's study"),
+    "queries": (200, load.WARM_UP_GRIDS + 1, 2000, "queries in a round's study"),
     "grids": (11, 1, MOST_GRIDS, "key presses to time"),
 }
 
