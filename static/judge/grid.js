@@ -17,7 +17,7 @@ export class Grid extends Emitter {
   #outbox;
   #store;
   #dealtRevision;
-  #gaveDefaults = false;
+  #coveredByDefault = new Set(); // the items that Finish gave the default, or would have if unmarked
 
   constructor(dealt, { outbox, store }) {
     super();
@@ -79,15 +79,12 @@ export class Grid extends Emitter {
     if (!changing.length) return;
     const before = new Map(changing.map((item) => [item, item.defaulted ? undefined : item.mark]));
     const whileOpen = !this.finished;
-    const restored = (item) => {
-      // Had the step been undone before Finish, the default would have stood in.
-      const missedDefault = whileOpen && this.#gaveDefaults && before.get(item) === null && item.takesDefault;
-      return missedDefault ? undefined : before.get(item);
-    };
+    // Undone or redone after Finish, a step leaves what Finish would have recorded.
+    const orDefault = (item, mark) => (mark === null && whileOpen && this.#coveredByDefault.has(item) ? undefined : mark);
     this.history.perform({
       items: changing,
-      apply: () => this.#grade(changing, () => answer),
-      revert: () => this.#grade(changing, restored),
+      apply: () => this.#grade(changing, (item) => orDefault(item, answer)),
+      revert: () => this.#grade(changing, (item) => orDefault(item, before.get(item))),
     });
   }
 
@@ -153,7 +150,7 @@ export class Grid extends Emitter {
     }
     const saves = [...byRevision].map(([revision, grades]) => this.#newSave({ revision, grades }));
     saves.at(-1).done = true;
-    this.#gaveDefaults = this.usesDefault;
+    if (this.usesDefault) this.#coveredByDefault = new Set(this.items.filter((item) => item.takesDefault));
     this.finished = true;
     this.#outbox.add(...saves);
     for (const name of KEPT) this.#store.remove(`${name}/${this.id}`);

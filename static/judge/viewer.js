@@ -100,9 +100,10 @@ export class Viewer extends Emitter {
   #buildButtons(scale) {
     this.#scale = scale;
     this.#buttons.clear();
-    for (const { value, key, tone } of scale.answers) {
+    for (const { value, name, key, tone } of scale.answers) {
       const button = filled("answer-template", { span: scale.label(value), kbd: key });
       button.dataset.tone = tone;
+      button.title = name;
       // A double click would grade the following picture too.
       button.addEventListener("click", (event) => event.detail > 1 || this.emit("answer", value));
       this.#buttons.set(value, button);

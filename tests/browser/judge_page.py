@@ -1,5 +1,6 @@
 """The judge's screen, as a person uses it."""
 
+from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 PATIENCE = 20_000  # milliseconds; longer than the page's longest pause between retries
@@ -70,6 +71,19 @@ class JudgePage:
         grid = self.page.locator("#tiles").get_attribute("data-grid")
         self.finish_button.click()
         expect(self.page.locator("#tiles")).not_to_have_attribute("data-grid", grid)
+
+    def drag(self, start, end):
+        self.tiles.nth(start).locator("img").hover()
+        self.page.mouse.down()
+        self.tiles.nth(end).locator("img").hover()
+        self.page.mouse.up()
+
+    def shift_click(self, position):
+        self.tiles.nth(position).locator(".face").click(modifiers=["Shift"])
+
+    def expect_accessible(self):
+        findings = Axe().run(self.page, options={"resultTypes": ["violations"]}).response["violations"]
+        assert [(finding["id"], finding["nodes"][0]["html"]) for finding in findings] == []
 
     def come_back_online(self):
         """Ends the pause before the page's next try."""

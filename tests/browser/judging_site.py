@@ -1,16 +1,20 @@
 """One running installation for a module of judging tests. Each test comes as a new judge."""
 
+import csv
+import io
 from contextlib import contextmanager
+from itertools import count
 from random import Random
 
 from PIL import Image
 
 from tests.browser.judge_page import JudgePage
+from tests.browser.judging_console import Console
 from tests.installation import Installation
 
 PER_QUERY = 12
 NARROWEST = 100
-JUDGES = 16
+JUDGES = 40
 ROOMY = {"width": 1280, "height": 800}  # shows a whole grid
 CRAMPED = {"width": 420, "height": 640}  # shows four tiles
 
@@ -29,13 +33,25 @@ class Judge(JudgePage):
         return [f"p{width}" for width in widths]
 
     def exported(self):
-        rows = self.site.installation.export(self.study, "judgements")
+        rows = self.site.export(self.study, "judgements")
         return {row["document"]: row["grade"] for row in rows if row["judge"] == self.name}
 
     def recorded(self):
         """This judge's grades by document, as soon as the page says that all is saved."""
         self.expect_save_state("Saved")
         return self.exported()
+
+    def stored(self, model, *fields):
+        """Fields of this judge's rows of `Grid` or `Remark`, oldest first."""
+        owner = {"Grid": "member__name", "Remark": "grid__member__name"}[model]
+        rows = f"{model}.objects.filter({owner}={self.name!r}).order_by('id')"
+        return self.site.console.python(f"result = list({rows}.values_list(*{fields}))")
+
+    def wait_for_next_grid_to_be_fetched(self):
+        """Its last picture has arrived, so twice as many have as are on the page."""
+        arrived = "performance.getEntriesByType('resource').filter(({name}) => name.endsWith('/thumbnail'))"
+        self.page.wait_for_function(f"() => {arrived}.length >= {2 * PER_QUERY}")
+        return self
 
     def another_tab(self):
         tab = Judge(self.page.context.new_page(), self.site, self.study, self.name, self.link)
@@ -47,40 +63,34 @@ class Site:
     def __init__(self, browser, installation):
         self.browser = browser
         self.installation = installation
-        self.unused_links = {}
+        self.console = Console(installation)
+        self.numbers = count(1)
         self.judges = []
 
     def add_study(self, study, queries, *, scale="binary", overlap=JUDGES, description=""):
-        self.installation.run("create", study, "--scale", scale, "--overlap", overlap)
+        self.console.run("create", study, f"--scale={scale}", "--overlap", overlap)
         if not queries:
             return
         widths = iter(range(NARROWEST, NARROWEST + PER_QUERY * len(queries)))
         results = [self._result(query, next(widths)) for query in queries for _ in range(PER_QUERY)]
-        described = [{"query": query, "description": description} for query in queries]
-        files = self.installation.write_csv("q.csv", described), self.installation.write_csv("r.csv", results)
-        self.installation.run("import", study, *files)
+        self.add_rows(study, [{"query": query, "description": description} for query in queries])
+        self.add_rows(study, results)
+
+    def add_rows(self, study, rows):
+        self.console.run("import", study, self.installation.write_csv("rows.csv", rows))
 
     def _result(self, query, width):
         blotches = Image.frombytes("RGB", (6, 6), Random(width).randbytes(108))
         blotches.resize((width, 90)).save(self.installation.folder / f"{width}.png")
         return {"query": query, "engine": "one", "document": f"p{width}", "image_url": f"{width}.png"}
 
-    def invite_judges(self, studies):
-        """In the browser, which is quicker than a command for each."""
-        page = self.browser.new_page()
-        page.goto(self.installation.owner_link)
-        names = [f"judge {number}" for number in range(JUDGES)]
-        for study in studies:
-            page.goto(f"{self.installation.url}/studies/{study}/judges")
-            page.get_by_label("Names").fill("\n".join(names))
-            page.get_by_role("button", name="Create links").click()
-            links = [(name, page.get_by_label(name, exact=True).input_value()) for name in names]
-            self.unused_links[study] = links
-        page.close()
+    def export(self, study, what):
+        return list(csv.DictReader(io.StringIO(self.console.run("export", study, what))))
 
-    def judge(self, study, *, same_as=None, viewport=ROOMY, **device):
+    def judge(self, study, *, same_as=None, role="judge", viewport=ROOMY, **device):
         """A new judge in a browser of their own, who has not opened their link yet."""
-        name, link = (same_as.name, same_as.link) if same_as else self.unused_links[study].pop()
+        name = same_as.name if same_as else f"judge {next(self.numbers)}"
+        link = same_as.link if same_as else self.console.run("invite", study, name, "--role", role).strip()
         page = self.browser.new_context(viewport=viewport, **device).new_page()
         self.judges.append(Judge(page, self, study, name, link))
         return self.judges[-1]
@@ -101,9 +111,9 @@ def running_site(browser, folder, **studies):
         for study, settings in studies.items():
             site.add_study(study, **settings)
         site.installation.serve()
-        site.invite_judges(studies)
         yield site
     finally:
+        site.console.close()
         site.installation.close()
 
 

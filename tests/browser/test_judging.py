@@ -1,12 +1,15 @@
 """Judging a grid when nothing goes wrong."""
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from tests.browser.judging_site import CRAMPED, grades, running_site
 
 HOSTILE = "<img src=x onerror=alert(1)> & </script><b>"
+LONG_SCALE = ",".join(
+    f"{grade}=Grade {grade} which has a name that goes on and on" for grade in range(-2, 10)
+)
+ZOOMED = {"width": 640, "height": 360}  # a laptop at 200%
 
 
 @pytest.fixture(scope="module")
@@ -18,6 +21,7 @@ def shared_site(browser, tmp_path_factory):
         graded={"queries": [HOSTILE], "scale": "graded", "description": HOSTILE},
         scarce={"queries": ["rose"], "overlap": 1},
         empty={"queries": []},
+        long={"queries": ["rose"], "scale": LONG_SCALE},
     ) as site:
         yield site
 
@@ -66,14 +70,110 @@ def test_a_longer_scale_takes_digits_from_any_keyboard_and_any_default(site):
     judge.page.dispatch_event("body", "keydown", {"key": "é", "code": "Digit2"})
     judge.press("ArrowRight")
     judge.page.dispatch_event("body", "keydown", {"key": "3", "code": "Numpad3"})
-    judge.press("ArrowRight", "7")
+    judge.press("ArrowRight", "7", "ArrowRight")
+    judge.page.dispatch_event("body", "keydown", {"key": "ArrowDown", "code": "Numpad2"})  # NumLock is off
+    judge.page.dispatch_event("body", "keydown", {"key": "-", "code": "Digit6"})  # AZERTY's 6, not "smaller"
+    expect(judge.page.locator("#tiles")).to_have_attribute("data-size", "3")
     judge.count_unmarked_as(1)
     judge.page.get_by_label("A click marks as").select_option("0")
     judge.click(5)
     expect(judge.tiles.first).to_contain_text("◐ Partly relevant")
     judge.finish()
 
-    assert judge.recorded() == grades(documents, "1", {0: "2", 1: "3", 5: "0"})
+    assert judge.recorded() == grades(documents, "1", {0: "2", 1: "3", 3: "2", 5: "0"})
+
+
+@pytest.mark.parametrize("viewport", [CRAMPED, ZOOMED], ids=["phone", "zoomed"])
+def test_every_grade_of_a_long_scale_can_be_given_on_a_small_screen(site, viewport):
+    judge = site.judge("long", viewport=viewport).start()
+    documents = judge.documents()
+    judge.wait_until_seen(0)
+    judge.press("1", "ArrowRight", "0", "k", "ArrowRight", "z")
+    judge.viewer.get_by_role("button", name="Grade 9 ").click()
+    assert judge.page.locator("#viewer-picture").bounding_box()["height"] > viewport["height"] / 3
+    judge.press("z")
+
+    assert judge.recorded() == {documents[0]: "-2", documents[1]: "8", documents[2]: "9"}
+    assert judge.page.evaluate("document.documentElement.scrollWidth") == viewport["width"]
+    expect(judge.finish_button).to_be_in_viewport(ratio=1)
+
+
+def test_a_range_is_marked_at_once_and_undone_at_once(site):
+    judge = site.judge("graded").start()
+    documents = judge.documents()
+    judge.press("Shift+ArrowRight", "Shift+ArrowRight", "2")
+    judge.shift_click(3)
+    judge.drag(8, 6)
+    assert judge.marks() == dict.fromkeys(range(4), "2") | dict.fromkeys([6, 7, 8], "0")
+    judge.press("x")
+    assert judge.marks() == dict.fromkeys(range(4), "2") | dict.fromkeys([6, 7, 8], "cannot")
+    judge.press("u", "u", "u")
+    judge.press("End", "Shift+ArrowLeft", "Escape", "1")
+
+    assert judge.recorded() == dict.fromkeys(documents[:3], "2") | {documents[10]: "1"}
+
+
+def test_a_range_leaves_out_what_was_never_on_the_screen(site):
+    judge = site.judge("binary", viewport=CRAMPED).start()
+    judge.wait_until_seen(3)
+    judge.press("Shift+End", "0")
+
+    assert {0, 3, 11} <= judge.marks().keys()
+    assert not {4, 5} & judge.marks().keys()
+    expect(judge.page.locator("#toast")).to_contain_text("not seen")
+
+
+def test_the_tile_size_is_remembered(site):
+    judge = site.judge("binary").start()
+
+    def width():
+        return judge.tiles.first.bounding_box()["width"]
+
+    usual = width()
+    judge.press("-")
+    assert width() < usual
+    judge.button("View").click()
+    judge.page.get_by_label("Tile size").fill("4")
+    judge.expect_accessible()
+    judge.page.reload()
+    judge.wait_for_pictures()
+    assert width() > usual
+
+
+def test_one_at_a_time_records_only_what_is_graded_and_leads_to_the_next_grid(site):
+    judge = site.judge("binary").start()
+    documents = judge.documents()
+    judge.look_at_everything()
+    judge.press("o", "0", "ArrowRight", "1")
+    judge.wait_until_finish_is_ready()
+    judge.press("f")
+    expect(judge.left_out).to_contain_text("not graded 10 pictures")
+    judge.expect_accessible()
+    judge.page.reload()
+    expect(judge.viewer).to_contain_text("2 of 12")
+    expect(judge.page.locator(".tile[data-picture=loaded]")).to_have_count(12)
+    assert judge.recorded() == {documents[0]: "0", documents[2]: "1"}
+    judge.press("x", *"0" * 9)
+
+    expect(judge.query).to_have_text("tulip")
+    expect(judge.viewer).to_contain_text("1 of 12")
+    assert judge.recorded() == grades(documents, "0", {1: "cannot", 2: "1"})
+
+
+def test_reasons_and_a_half_typed_note_outlast_a_reload(site):
+    judge = site.judge("binary").start()
+    judge.page.route("**/judgements", lambda route: route.abort())
+    judge.press("ArrowRight", "r", "2", "Enter", "n")
+    judge.page.keyboard.type("1 fox, z")
+    judge.page.reload()
+    judge.wait_for_pictures().button("Note on picture 2").click()
+    expect(judge.page.get_by_label("Note", exact=True)).to_have_value("1 fox, z")
+    judge.page.unroute("**/judgements")
+    judge.page.get_by_label("Only text").check()
+
+    assert judge.recorded() == {}
+    remark = [["Related, but not it", "Only text"], "1 fox, z", False]
+    assert judge.stored("Remark", "reasons", "note", "flagged") == [remark]
 
 
 def test_the_viewer_steps_and_grades(site):
@@ -99,9 +199,28 @@ def test_a_finger_can_mark_zoom_and_undo(site):
     judge.button("Enlarge picture 3").tap()
     judge.viewer.get_by_role("button", name="✓ Relevant").tap()
     judge.button("Close").tap()
+    judge.button("Note on picture 1").tap()
+    judge.page.get_by_label("Poor quality").tap()
+    judge.button("Done").tap()
+    touch = judge.page.context.new_cdp_session(judge.page)
+    for kind, heights in [("Start", [400]), ("Move", [330]), ("Move", [200]), ("End", [])]:
+        points = [{"x": 100, "y": y} for y in heights]
+        touch.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": points})
+    judge.page.wait_for_function("() => document.querySelector('main').scrollTop > 100")
 
     assert judge.marks() == {0: "0", 2: "1"}
+    judge.expect_save_state("Saved")
+    assert judge.stored("Remark", "reasons") == [[["Poor quality"]]]
     assert judge.page.evaluate("document.documentElement.scrollWidth") == CRAMPED["width"]
+
+
+def test_the_page_loads_under_100_kb_of_javascript(site):
+    judge = site.judge("binary")
+    replies = []
+    judge.page.on("response", lambda reply: replies.append(reply))
+    judge.start()
+    sizes = [len(reply.body()) for reply in replies if reply.request.resource_type == "script"]
+    assert sizes and sum(sizes) < 100_000
 
 
 def test_hostile_text_stays_text(site):
@@ -126,12 +245,14 @@ def test_work_that_others_hold_is_not_called_done(site):
 def test_each_reason_for_having_no_grid_has_its_message(site):
     judge = site.judge("empty")
     judge.open(judge.link).expect_message("Nothing to judge yet")
-    progress = {"answered": 0, "left": 0}
-    judge.page.route("**/progress*", lambda route: route.fulfill(json=progress))
+    progress = {"answered": 0, "left": 0, "disturbing": [], "completion": None}
+    judge.page.route("**/api/**/progress*", lambda route: route.fulfill(json=progress))
     for state, message in [
         ("fetching", "still arriving"),
         ("finished", "is finished"),
         ("paused", "is paused"),
+        ("unqualified", "ends here"),
+        ("complete", "done your share"),
     ]:
         progress["state"] = state
         judge.page.reload()
@@ -142,8 +263,8 @@ def test_each_reason_for_having_no_grid_has_its_message(site):
 def test_axe_finds_nothing(site, study, scheme):
     judge = site.judge(study, color_scheme=scheme).start()
     judge.press("0", "ArrowRight", "1", "ArrowRight", "2", "ArrowRight", "x")
-    for keys in [(), ("z",), ("z", "?"), ("?", "g")]:
+    sheets = [("?", "g"), ("g", "r"), ("Escape", "b")] if scheme == "light" else []
+    for keys in [(), ("z",), ("z", "?"), *sheets]:
         judge.press(*keys)
         expect(judge.page.locator("dialog[open]")).to_have_count(1 if keys else 0)
-        findings = Axe().run(judge.page).response["violations"]
-        assert [(finding["id"], finding["nodes"][0]["html"]) for finding in findings] == []
+        judge.expect_accessible()

@@ -1,5 +1,6 @@
 """Whatever goes wrong, no judgement is lost and none is invented."""
 
+import json
 import re
 
 import pytest
@@ -18,7 +19,10 @@ LONGER_THAN_A_GLANCE = 700  # milliseconds: a tile that is going to count as see
 @pytest.fixture(scope="module")
 def shared_site(browser, tmp_path_factory):
     with running_site(
-        browser, tmp_path_factory.mktemp("safety"), study={"queries": ["rose", "tulip"]}
+        browser,
+        tmp_path_factory.mktemp("safety"),
+        study={"queries": ["rose", "tulip"]},
+        roses={"queries": ["rose"]},
     ) as site:
         yield site
 
@@ -50,7 +54,7 @@ def test_a_reload_straight_after_a_click_keeps_marks_direction_and_what_was_seen
 
 
 def test_marks_and_a_finish_outlast_a_killed_server(site):
-    judge = site.judge("study").start()
+    judge = site.judge("study").start().wait_for_next_grid_to_be_fetched()
     documents = judge.documents()
     judge.click(0, 1)
     judge.expect_save_state("Saved")
@@ -58,11 +62,15 @@ def test_marks_and_a_finish_outlast_a_killed_server(site):
     judge.click(1, 2)
     judge.expect_save_state("Not saved")
     judge.finish()
+    tulips = judge.wait_for_pictures().documents()
+    judge.click(5)
+    judge.finish()
     judge.expect_message("Waiting for the server")
     site.installation.serve()
+    judge.come_back_online()
 
-    expect(judge.query).to_have_text("tulip", timeout=PATIENCE)
-    assert judge.recorded() == grades(documents, "1", {0: "0", 2: "0"})
+    judge.expect_message("All done")
+    assert judge.recorded() == grades(documents, "1", {0: "0", 2: "0"}) | grades(tulips, "1", {5: "0"})
 
 
 def test_a_finished_grid_that_was_never_sent_is_delivered_on_the_next_visit(site):
@@ -78,6 +86,31 @@ def test_a_finished_grid_that_was_never_sent_is_delivered_on_the_next_visit(site
     expect(later.query).to_have_text("tulip")
     assert later.recorded() == grades(documents, "1", {3: "0"})
     assert later.page.evaluate("Object.keys(localStorage).filter(key => key.includes('unsent'))") == []
+
+
+def test_saves_that_the_previous_release_left_behind_are_delivered(site):
+    judge = site.judge("study").start()
+    documents = judge.documents()
+    grid = judge.page.locator("#tiles").get_attribute("data-grid")
+    items = judge.page.request.get(f"{site.installation.url}/api/v1/grids/{grid}").json()["items"]
+    member = json.loads(judge.page.locator("#setup").text_content())["member"]
+    save = {"grid": grid, "revision": 7, "grades": {items[2]["id"]: 0}, "done": False}
+    key = f"evalsite/study/{member}/unsent/{grid}/7-old"
+    judge.page.evaluate("([key, save]) => localStorage.setItem(key, save)", [key, json.dumps(save)])
+    judge.page.reload()
+
+    assert judge.wait_for_pictures().marks() == {2: "0"}
+    assert judge.recorded() == {documents[2]: "0"}
+
+
+def test_all_done_waits_for_marks_that_the_server_refused(site):
+    judge = site.judge("roses").start()
+    judge.page.route(SAVES, lambda route: route.fulfill(status=400), times=1)
+    judge.press("0", "ArrowRight", "ArrowLeft", "1")
+    judge.finish()
+    judge.expect_message("Some marks are not saved")
+    judge.page.reload()
+    judge.expect_message("All done")
 
 
 def test_saves_may_arrive_twice_and_out_of_order(site):
@@ -102,7 +135,7 @@ def test_saves_may_arrive_twice_and_out_of_order(site):
 
 
 def test_two_tabs_share_their_marks_and_move_on_together(site):
-    first = site.judge("study").start()
+    first = site.judge("study").start().wait_for_next_grid_to_be_fetched()
     documents = first.documents()
     second = first.another_tab().wait_for_pictures()
     for tab in (first, second):
@@ -133,7 +166,7 @@ def test_a_default_never_replaces_a_mark_from_another_device(site):
 
 
 def test_tiles_that_were_jumped_over_get_no_grade(site):
-    judge = site.judge("study", viewport=CRAMPED).start()
+    judge = site.judge("study", viewport=CRAMPED).start().wait_for_next_grid_to_be_fetched()
     documents = judge.documents()
     judge.wait_until_seen(3)
     judge.press("End")
@@ -147,6 +180,8 @@ def test_tiles_that_were_jumped_over_get_no_grade(site):
     judge.button("Finish anyway").dispatch_event("click")
 
     assert judge.recorded() == dict.fromkeys(documents[:4] + documents[8:], "1")
+    judge.press("g")
+    judge.finish()
     expect(judge.tiles).to_have_count(4)
     assert sorted(judge.wait_for_pictures().documents()) == sorted(documents[4:8])
 
@@ -161,7 +196,7 @@ def test_nothing_counts_as_seen_in_a_hidden_tab(site):
 
 
 def test_a_broken_picture_is_retried_and_never_gets_a_default(site):
-    judge = site.judge("study")
+    judge = site.judge("roses")
     judge.page.route(re.compile(r"/2/(thumbnail|large)"), lambda route: route.abort())
     judge.page.route("**/3/thumbnail", lambda route: route.abort(), times=1)
     judge.start().wait_until_seen(3)
@@ -180,7 +215,7 @@ def test_a_broken_picture_is_retried_and_never_gets_a_default(site):
     judge.wait_for_pictures().finish_button.click()
     judge.button("Mark as “cannot judge”").click()
     judge.finish()
-    expect(judge.query).to_have_text("tulip")
+    judge.expect_message("All done")
     assert sorted(judge.recorded().values()) == ["1"] * (PER_QUERY - 1) + ["cannot"]
 
 
@@ -202,12 +237,14 @@ def test_a_held_or_doubled_finish_key_does_not_grade_the_next_grid(site):
 def test_an_expired_sign_in_keeps_the_marks_and_says_what_to_do(site):
     judge = site.judge("study").start()
     documents = judge.documents()
-    judge.page.context.clear_cookies()
+    judge.wait_for_next_grid_to_be_fetched().page.context.clear_cookies()
     judge.click(4)
     expect(judge.page.get_by_role("alert")).to_contain_text("invitation link", use_inner_text=True)
     judge.finish()
     judge.expect_message("no longer signed in")
+    judge.expect_accessible()
     judge.another_tab().wait_for_pictures()
+    judge.come_back_online()
 
     expect(judge.query).to_have_text("tulip", timeout=PATIENCE)
     assert judge.recorded() == grades(documents, "1", {4: "0"})
