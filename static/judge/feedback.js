@@ -9,6 +9,7 @@ export function showFeedback(feedback) {
   if (!feedback || !arriving) return;
   const { grid, items, right, total, outcome } = feedback;
   setText(byId("score"), `Practice: ${right} of ${total} right`);
+  setText(byId("practised"), [grid.query, grid.description].filter(Boolean).join(": "));
   for (const message of panel.querySelectorAll("[data-outcome]")) message.hidden = message.dataset.outcome !== outcome;
   const mistakes = grid.items.filter(({ id }) => items[id] && items[id].answer !== items[id].correct);
   byId("mistakes").replaceChildren(...mistakes.map((item) => card(grid.scale, item, items[item.id])));
