@@ -8,11 +8,15 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.utils.deprecation import MiddlewareMixin
 
+from judging.compiled import compiled
 from judging.members import add_owner, find_credential, valid_credentials
 from judging.models import RULINGS, Credential, Grid, Member, Study
 
 # The session remembers which links were opened in this browser.
 LINKS = "links"
+
+_credentials = compiled(lambda ids: valid_credentials().filter(id__in=ids))
+_grid = compiled(lambda key: Grid.objects.filter(key=key).select_related("question__study"))
 
 
 class SignInNeeded(Exception):
@@ -40,8 +44,7 @@ def linked_members(request: HttpRequest) -> list[Member]:
         if credential is None:
             raise SignInNeeded
         return [credential.member]
-    links = request.session.get(LINKS)
-    return [credential.member for credential in valid_credentials().filter(id__in=links)] if links else []
+    return [credential.member for credential in _credentials(request.session.get(LINKS, []))]
 
 
 def member_of(request: HttpRequest, slug: str) -> Member:
@@ -69,7 +72,7 @@ def researcher_of(request: HttpRequest, slug: str) -> Member:
 
 
 def own_grid(request: HttpRequest, key: str) -> Grid:
-    grid = Grid.objects.filter(key=key).select_related("question__study").first()
+    (grid,) = _grid(key) or [None]
     member = member_of(request, grid.question.study.slug if grid else "")
     if grid is None or grid.member_id != member.id or (grid.purpose in RULINGS and not member.researches):
         raise Http404

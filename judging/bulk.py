@@ -1,6 +1,6 @@
 """Writing many rows without building a model instance for each."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import datetime
 from itertools import chain, islice
 from typing import Any, TypeVar
@@ -20,6 +20,11 @@ def chunks(values: Iterable[T], size: int) -> Iterator[list[T]]:
 
 def db_time(moment: datetime) -> Any:
     return connection.ops.adapt_datetimefield_value(moment)
+
+
+def execute(sql: str, parameters: Sequence[Any] | Mapping[str, Any]) -> None:
+    with connection.cursor() as cursor:
+        cursor.execute(sql, parameters)
 
 
 def insert(

@@ -8,6 +8,7 @@ from django.db.models import F
 from django.db.models.functions import Coalesce
 
 from judging import bulk
+from judging.compiled import compiled
 from judging.consensus import Label, label_of
 from judging.models import (
     RULINGS,
@@ -109,18 +110,48 @@ def document_names(pool: Pool) -> dict[int, str]:
     }
 
 
+_members = compiled(lambda study: Member.objects.filter(study=study).values_list("id", "counted", "kind"))
+_ungrouped = compiled(
+    lambda ids: Comparison.objects.filter(query__in=ids, stage=Comparison.Stage.QUERY).values_list(
+        "query", flat=True
+    )
+)
+_captures = compiled(
+    lambda ids: (
+        Capture.objects.filter(query__in=ids)
+        .order_by("id")
+        .values_list("id", "query", "engine", "length", "error")
+    )
+)
+_results = compiled(
+    lambda captures: Result.objects.filter(capture__in=captures).values_list(
+        "capture", "rank", "document", GROUP, "document__status", F("document__width") * F("document__height")
+    )
+)
+_judgements = compiled(
+    lambda question, ids: (
+        Judgement.objects.filter(question=question, query__in=ids, answer__isnull=False)
+        .exclude(document__status=Document.Status.RETIRED)
+        .order_by("judged_at", "id")
+        .values_list("query", "document", GROUP, "member", "purpose", "answer", "grid")
+    )
+)
+_open_grids = compiled(
+    lambda ids: Grid.objects.filter(query__in=ids, finished_at=None).values_list("id", flat=True)
+)
+
+
 def read_pool(question: Question, query_id: int) -> Pool:
     return next(read_pools(question, [query_id]))
 
 
 def read_pools(question: Question, query_ids: Iterable[int]) -> Iterator[Pool]:
-    members = list(question.study.members.values_list("id", "counted", "kind"))
+    members = _members(question.study_id)
     counted = {member_id for member_id, counts, _ in members if counts}
     silenced = {member_id for member_id, counts, kind in members if not counts and kind != Member.Kind.PERSON}
     for ids in bulk.chunks(query_ids, 100):
         pools = {query_id: Pool(query_id) for query_id in ids}
-        comparisons = Comparison.objects.filter(query__in=ids, stage=Comparison.Stage.QUERY)
-        for query_id in comparisons.values_list("query", flat=True):
+        for query_id in _ungrouped(ids):
             pools[query_id].ungrouped = True
         _read_lists(pools)
         _read_judgements(pools, question, silenced)
@@ -132,10 +163,7 @@ def read_pools(question: Question, query_ids: Iterable[int]) -> Iterator[Pool]:
 
 
 def _read_lists(pools: dict[int, Pool]) -> None:
-    captures = Capture.objects.filter(query__in=list(pools)).order_by("id")
-    for capture_id, query_id, engine_id, length, error in captures.values_list(
-        "id", "query", "engine", "length", "error"
-    ):
+    for capture_id, query_id, engine_id, length, error in _captures(list(pools)):
         if error:
             pools[query_id].failed_engines.add(engine_id)
         else:
@@ -144,11 +172,8 @@ def _read_lists(pools: dict[int, Pool]) -> None:
     for pool in pools.values():
         pool.failed_engines -= pool.lists.keys()
         current.update({ranked.capture_id: (pool, ranked) for ranked in pool.lists.values()})
-    results = Result.objects.filter(capture__in=list(current)).values_list(
-        "capture", "rank", "document", GROUP, "document__status", F("document__width") * F("document__height")
-    )
     ok, pending = Document.Status.OK.value, Document.Status.PENDING.value
-    for capture_id, rank, document_id, group, status, pixels in results:
+    for capture_id, rank, document_id, group, status, pixels in _results(list(current)):
         pool, ranked = current[capture_id]
         ranked.documents[rank - 1] = document_id
         item = pool.place(document_id, group)
@@ -161,15 +186,9 @@ def _read_lists(pools: dict[int, Pool]) -> None:
 
 
 def _read_judgements(pools: dict[int, Pool], question: Question, silenced: set[int]) -> None:
-    judgements = (
-        Judgement.objects.filter(question=question, query__in=list(pools), answer__isnull=False)
-        .exclude(document__status=Document.Status.RETIRED)
-        .order_by("judged_at", "id")
-        .values_list("query", "document", GROUP, "member", "purpose", "answer", "grid")
-    )
+    judgements = _judgements(question.id, list(pools))
     judging, gold = Purpose.JUDGING.value, Purpose.GOLD.value
-    unfinished = Grid.objects.filter(query__in=list(pools), finished_at=None).values_list("id", flat=True)
-    open_grids = set(unfinished)
+    open_grids = set(_open_grids(list(pools)))
     for query_id, document_id, group, member_id, purpose, answer, grid_id in judgements:
         item = pools[query_id].place(document_id, group)
         if purpose == judging:

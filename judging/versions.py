@@ -4,7 +4,7 @@ import zlib
 from collections.abc import Callable, Collection, Iterable
 
 from django.db import transaction
-from django.db.models import Count, F, Sum
+from django.db.models import Count, Sum
 
 from judging import bulk
 from judging.models import Judgement, PerQueryCache, Query, Question, Result, Study
@@ -14,11 +14,11 @@ from judging.pool import Pool, read_pools
 def touch(query_ids: Iterable[int]) -> None:
     """Call inside the transaction of the change, and before it locks any document."""
     for ids in bulk.chunks(sorted(set(query_ids)), 5000):
-        queries = Query.with_unready.filter(id__in=ids)
         if len(ids) > 1:
             # Locks are taken in id order, so that two writers cannot deadlock.
-            list(queries.select_for_update(no_key=True).values_list("id"))
-        queries.update(version=F("version") + 1)
+            list(Query.with_unready.filter(id__in=ids).select_for_update(no_key=True).values_list("id"))
+        slots = ",".join(["%s"] * len(ids))
+        bulk.execute(f"UPDATE {Query._meta.db_table} SET version = version + 1 WHERE id IN ({slots})", ids)
 
 
 def touch_study(study_id: int) -> None:

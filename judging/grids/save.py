@@ -1,45 +1,64 @@
 """Saving a judge's answers. Saves may come twice or out of order: per item the highest revision wins."""
 
+import json
+from collections import defaultdict
 from collections.abc import Mapping
 from datetime import datetime
 from typing import Any
 
-from django.db import transaction
-from django.db.models import Value
-from django.db.models.functions import Coalesce, Greatest
+from django.db import connection, transaction
 from django.utils import timezone
 
 from engines.refusal import Refusal
 from judging import bulk
+from judging.compiled import compiled
 from judging.grids.leases import LEASE, lock_query
 from judging.grids.rulings import withdraw_overruled
 from judging.log import log
 from judging.models import RULINGS, Grid, Judgement, Purpose, RankingView
 from judging.remarks import Said, write_remarks
-from judging.scales import CANNOT, Scale
+from judging.scales import CANNOT
 from judging.versions import touch
 
 Answer = int | str | None
 
-COLUMNS = [
-    *("grid_id", "question_id", "query_id", "member_id", "purpose", "revision", "unblinded", "judged_at"),
-    *("document_id", "answer"),
-]
-KEEP_HIGHEST_REVISION = f"""
+# The answers travel as one JSON object, so that the statement is short and the same for any number of them.
+UPSERT = f"""
+    INSERT INTO {Judgement._meta.db_table} (
+        grid_id, question_id, query_id, member_id, purpose, revision, judged_at,
+        document_id, answer, unblinded
+    )
+    SELECT %(grid)s, %(question)s, %(query)s, %(member)s, %(purpose)s, %(revision)s, %(at)s,
+        CAST(key AS bigint), CAST(value AS smallint),
+        EXISTS (SELECT 1 FROM {RankingView._meta.db_table}
+                WHERE member_id = %(member)s AND query_id = %(query)s)
+    FROM {{each}}(%(answers)s) WHERE true
     ON CONFLICT (grid_id, document_id) DO UPDATE
     SET answer = excluded.answer, revision = excluded.revision,
         unblinded = excluded.unblinded, judged_at = excluded.judged_at
-    WHERE {Judgement._meta.db_table}.revision < excluded.revision
-    RETURNING document_id, answer
+"""
+JSON_EACH = {"sqlite": "json_each", "postgresql": "json_each_text"}
+NOTE_ACTIVITY = f"""
+    UPDATE {Grid._meta.db_table}
+    SET revision = CASE WHEN revision > %(revision)s THEN revision ELSE %(revision)s END,
+        seconds = CASE WHEN seconds > %(seconds)s THEN seconds ELSE COALESCE(%(seconds)s, seconds) END,
+        finished_at = COALESCE(finished_at, %(finished)s), leased_until = %(leased)s
+    WHERE id = %(grid)s
 """
 
+_saved_since = compiled(
+    lambda grid, revision: Judgement.with_unready.filter(grid=grid, revision__gte=revision).values_list(
+        "document", flat=True
+    )
+)
 
-def stored_answer(answer: Answer, scale: Scale) -> int | None:
+
+def stored_answer(answer: Answer, allowed: tuple[int, ...]) -> int | None:
     if answer == "cannot":
         return CANNOT
-    if answer is None or (type(answer) is int and answer in scale.values):
+    if answer is None or (type(answer) is int and answer in allowed):
         return answer
-    grades = ", ".join(map(str, scale.values))
+    grades = ", ".join(map(str, allowed))
     raise Refusal(f'{answer!r} is not a grade of this study. Use {grades}, "cannot" or null.')
 
 
@@ -75,8 +94,8 @@ def save_judgements(
     documents = {grid.item_id(position): document for position, document in enumerate(grid.documents)}
     if unknown := (grades.keys() | remarks.keys()) - documents.keys():
         raise Refusal(f"“{min(unknown)}” is not an item of this grid.")
-    answers = {documents[item]: stored_answer(grade, grid.question.scale) for item, grade in grades.items()}
-    unblinded = RankingView.objects.filter(member=grid.member_id, query=grid.query_id).exists()
+    allowed = grid.question.scale.values
+    answers = {documents[item]: stored_answer(grade, allowed) for item, grade in grades.items()}
     with transaction.atomic():
         if answers or done:
             touch([grid.query_id])
@@ -89,7 +108,7 @@ def save_judgements(
         ):
             details["after_feedback"], changed = answers, {}
         else:
-            changed = _write_answers(grid, revision, answers, unblinded)
+            changed = _write_answers(grid, revision, answers)
         if changed and grid.purpose in RULINGS:
             details["withdrawn"] = withdraw_overruled(grid, changed)
         said = details["remarks"] = write_remarks(
@@ -104,23 +123,31 @@ def save_judgements(
     return stale + [item for item in remarks if documents[item] not in said and item not in stale]
 
 
-def _write_answers(
-    grid: Grid, revision: int, answers: dict[int, int | None], unblinded: bool
-) -> dict[int, int | None]:
-    shared = (grid.id, grid.question_id, grid.query_id, grid.member_id, grid.purpose, revision, unblinded)
-    times = dict.fromkeys(answers, bulk.db_time(timezone.now()))
+def _write_answers(grid: Grid, revision: int, answers: dict[int, int | None]) -> dict[int, int | None]:
+    """Under the query's lock. Returns those that had no revision as high."""
+    stale = set(_saved_since(grid.id, revision))
+    changed = {document: answer for document, answer in answers.items() if document not in stale}
     # A late save is kept, but is dated before the judge's newer grid of the same picture.
-    times |= {document: bulk.db_time(dealt) for document, dealt in handed_out_again(grid).items()}
-    rows = [(*shared, times[document], document, answer) for document, answer in answers.items()]
-    return dict(bulk.insert(Judgement, COLUMNS, rows, KEEP_HIGHEST_REVISION))
+    now, dates = timezone.now(), handed_out_again(grid)
+    by_date: dict[datetime, dict[int, int | None]] = defaultdict(dict)
+    for document, answer in changed.items():
+        by_date[dates.get(document, now)][document] = answer
+    shared: dict[str, Any]
+    shared = {"grid": grid.id, "question": grid.question_id, "query": grid.query_id, "member": grid.member_id}
+    shared |= {"purpose": grid.purpose, "revision": revision}
+    for date, some in by_date.items():
+        values = {**shared, "at": bulk.db_time(date), "answers": json.dumps(some)}
+        bulk.execute(UPSERT.format(each=JSON_EACH[connection.vendor]), values)
+    return changed
 
 
 def _note_activity(grid: Grid, revision: int, seconds: float | None, done: bool) -> None:
     now = timezone.now()
-    changes = {"revision": Greatest("revision", Value(revision)), "leased_until": now + LEASE}
-    if done:
-        changes["finished_at"] = Coalesce("finished_at", Value(now))
-    if seconds is not None:
-        possible = min(seconds, (now - grid.created_at).total_seconds())
-        changes["seconds"] = Greatest(Coalesce("seconds", Value(0.0)), Value(possible))
-    Grid.objects.filter(id=grid.id).update(**changes)
+    values = {
+        "grid": grid.id,
+        "revision": revision,
+        "seconds": None if seconds is None else min(seconds, (now - grid.created_at).total_seconds()),
+        "finished": bulk.db_time(now) if done else None,
+        "leased": bulk.db_time(now + LEASE),
+    }
+    bulk.execute(NOTE_ACTIVITY, values)

@@ -4,11 +4,14 @@ from django.urls import reverse
 from django.views.decorators.csrf import ensure_csrf_cookie
 
 from judging.access import member_of, named_query, own_grid
+from judging.compiled import compiled
 from judging.models import RULINGS, Document, Purpose, Reference
 from judging.pictures import picture_response
 from judging.studies import find_question
 
 BACK_TO = {"judging": "study", "adjudication": "agreement", "gold": "gold"}
+
+_sha256 = compiled(lambda id_: Document.with_unready.filter(id=id_).values_list("sha256", flat=True))
 
 
 @ensure_csrf_cookie
@@ -33,8 +36,7 @@ def picture(request: HttpRequest, key: str, position: int, size: str) -> HttpRes
     grid = own_grid(request, key)
     if position >= len(grid.documents):
         raise Http404
-    document = Document.with_unready.filter(id=grid.documents[position])
-    return picture_response(document.values_list("sha256", flat=True).get(), size)
+    return picture_response(_sha256(grid.documents[position])[0], size)
 
 
 def reference(request: HttpRequest, key: str, reference_id: int, size: str) -> HttpResponse:

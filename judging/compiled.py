@@ -1,0 +1,51 @@
+"""ORM queries that are turned into SQL once. On the busiest paths that step costs more than the database."""
+
+from collections.abc import Callable, Sequence
+from copy import copy
+from functools import lru_cache
+from itertools import chain
+from typing import Any, TypeVar
+
+from django.db import DEFAULT_DB_ALIAS, connections
+from django.db.models import Expression, Field, QuerySet
+
+Row = TypeVar("Row")
+Argument = int | str | Sequence[int]
+
+
+class _Slot(Expression):
+    """Stands in the SQL's parameters for an argument of each call."""
+
+    def __init__(self, number: int, length: int) -> None:
+        super().__init__(Field())
+        self.number, self.length = number, length
+
+    def as_sql(self, compiler: Any, connection: Any) -> tuple[str, list[Any]]:
+        return f"({','.join(['%s'] * self.length)})", [self]
+
+
+def compiled(build: Callable[..., QuerySet[Any, Row]]) -> Callable[..., list[Row]]:
+    """`build` may use its arguments only as values to filter by: numbers, strings, or lists of numbers."""
+
+    @lru_cache(maxsize=256)
+    def plan(lengths: tuple[int, ...]) -> tuple[QuerySet[Any, Row], Any, str, Sequence[Any]]:
+        queryset = build(*(_Slot(number, length) for number, length in enumerate(lengths)))
+        compiler = queryset.query.get_compiler(DEFAULT_DB_ALIAS)
+        return queryset, compiler, *compiler.as_sql()
+
+    def run(*arguments: Argument) -> list[Row]:
+        values = [[each] if isinstance(each, int | str) else each for each in arguments]
+        if not all(values):
+            return []
+        queryset, compiler, sql, slotted = plan(tuple(map(len, values)))
+        parameters = list(
+            chain(*(values[each.number] if isinstance(each, _Slot) else [each] for each in slotted))
+        )
+        # Copies, since threads share the plan and each has a connection of its own.
+        queryset, compiler = queryset.all(), copy(compiler)
+        compiler.connection = connections[DEFAULT_DB_ALIAS]
+        compiler.as_sql = lambda: (sql, parameters)
+        queryset.query.get_compiler = lambda *_, **__: compiler  # type: ignore[method-assign]
+        return list(queryset)
+
+    return run
