@@ -260,7 +260,7 @@ _remembering = threading.Lock()
 def load_labels(question: Question) -> StudyLabels:
     """Only queries that changed since this process last looked are read again."""
     study = question.study
-    key = (question.id, study.created_at)
+    key = (question.id, study.created_at, question.scale)
     known = _remembered.get(key, {})
     while True:
         versions = dict(study.queries.values_list("id", "version"))

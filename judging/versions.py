@@ -58,9 +58,9 @@ def cached(
     """What `build` gives for each query, redone only where the stored version is not the one asked for.
 
     The versions were read before the pools are, so an entry is never older than it claims to be. `layout`
-    describes the bytes, so that those of another release are built again instead of being misread.
+    describes the bytes, so that those of another release, or another scale, are built again and not misread.
     """
-    found, tag = {}, zlib.crc32(repr(layout).encode()).to_bytes(4)
+    found, tag = {}, zlib.crc32(repr((layout, question.scale)).encode()).to_bytes(4)
     for ids in bulk.chunks(versions, 5000):
         stored = cache._default_manager.filter(question=question, query__in=ids)
         for query_id, version, data in stored.values_list("query", "version", "data"):

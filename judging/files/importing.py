@@ -12,10 +12,12 @@ from judging.files.read_judgements import read_judgements
 from judging.files.read_queries import COLUMNS as QUERY_COLUMNS
 from judging.files.read_queries import read_queries
 from judging.files.read_results import read_results
+from judging.files.remarks import refuse_remarks
 from judging.files.sources import Source
 from judging.files.tables import Table, read_table
 from judging.files.write import write_plan
 from judging.models import RULINGS, Capture, Judgement, Member, Question
+from judging.rescaling import check_current
 from judging.scales import CANNOT
 from judging.text import count
 
@@ -48,6 +50,7 @@ def import_files(
         tables += sorted(read, key=lambda pair: KINDS.index(_kinds(pair[1], options)[0]))
     while True:
         planned_after = latest_batch(question.study)
+        check_current(question)
         plan = _plan(question, tables, options)
         notes = plan.notes[:MAX_NOTES]
         if len(plan.notes) > MAX_NOTES:
@@ -66,6 +69,7 @@ def _kinds(table: Table, options: Options) -> list[str]:
     def has(column: str) -> bool:
         return find_column(table.header, column) is not None
 
+    refuse_remarks(table)
     if options.kind:
         return [options.kind]
     if tuple(table.header[: len(QUERY_COLUMNS)]) == QUERY_COLUMNS:

@@ -18,9 +18,12 @@ class Completion:
 
 
 def answers_given(member: Member) -> int:
-    """On any question and query, since work that a researcher has set aside was still done."""
+    """On any question and query, since work that a researcher has set aside was still done.
+
+    A grid's judgement with a batch is a copy that a change of scale made.
+    """
     return Judgement.with_unready.filter(
-        grid__member=member, purpose=Purpose.JUDGING, answer__isnull=False
+        grid__member=member, batch=None, purpose=Purpose.JUDGING, answer__isnull=False
     ).count()
 
 

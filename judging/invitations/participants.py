@@ -22,7 +22,7 @@ def answers_by_member(members: Iterable[Member]) -> dict[int, int]:
     """What counts towards each one's quota."""
     answers = Judgement.with_unready.filter(
         grid__member__in=members, purpose=Purpose.JUDGING, answer__isnull=False
-    )
+    ).exclude(grid__isnull=False, batch__isnull=False)  # copies that a change of scale made
     return dict(answers.values_list("grid__member").annotate(Count("id")))
 
 

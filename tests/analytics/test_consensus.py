@@ -14,6 +14,8 @@ from engines.refusal import Refusal
 from judging import crowd
 from judging.fetching.run import fetch_all
 from judging.files.exports import export
+from judging.files.importing import Options, import_files
+from judging.files.sources import Source
 from judging.members import set_counted
 from judging.queries import change_query
 from tests.cast import Cast, picture
@@ -103,6 +105,12 @@ def test_votes_on_an_excluded_query_move_no_other_label(cast):
         cast.grade("q0", {f"more {n}": 2 * (judge == 3) for n in range(200)}, judge=f"judge {judge}")
     assert values(cast, "nDCG@10") == before[0]
     assert labels_of(cast).items() >= before[1].items()
+
+
+@pytest.mark.django_db
+def test_a_study_gains_nothing_from_its_own_labels(cast):
+    own = Source("labels.csv", exported(cast, "labels").encode())
+    assert import_files(cast.question, [[own]], Options(), by=None).summary == "Nothing new to import."
 
 
 @pytest.mark.django_db

@@ -9,12 +9,14 @@ import pytest
 from django.db import connection
 from django.utils import timezone
 
+from analytics.labels import load_labels
 from engines.refusal import Refusal
 from judging import rescaling
 from judging.duplicates.retiring import take_out
 from judging.files.exports import export
 from judging.files.importing import Options, import_files
 from judging.files.sources import Source
+from judging.grids.shares import answers_given
 from judging.models import Batch, Event, Grid, Judgement, RankingView
 from judging.rescaling import change_scale, earlier_scales, parse_becomes
 from judging.scales import NAMED_SCALES, parse_scale
@@ -304,3 +306,29 @@ def test_the_command(installation):
     shown = installation.run("scale", "s", "--to", "binary", "--map", "0=0,1=0", "--map", "2=1")
     assert shown == "0\tNot relevant\t0\tnot relevant\n1\tRelevant\t1\trelevant\n"
     assert "q,d,1," in installation.run("export", "s", "labels", "--question", "relevance-1")
+
+
+def test_a_reader_that_still_has_the_old_scale_spoils_no_cache():
+    cast = ranked()
+    cast.grade("rose", {"a": 1, "b": 0})
+    stale = cast.question
+    change(cast, "0=Not relevant,1=Relevant,2=Ideal")
+    load_labels(stale)
+    assert load_labels(cast.question).pools.tolist() == [[1, 1, 0]]
+
+
+def test_an_import_planned_on_the_old_scale_is_refused():
+    cast = ranked()
+    cast.grade("rose", {"a": 1})
+    stale = cast.question
+    change(cast, "graded", "1=3")
+    with pytest.raises(Refusal, match="changed meanwhile"):
+        import_files(stale, [[Source("j.csv", b"query,document,grade\nrose,b,1")]], Options(), by=None)
+
+
+def test_copies_are_not_counted_as_more_work():
+    cast = ranked()
+    ann = cast.judge("ann")
+    ann.judge_all(lambda name: 1)
+    change(cast, "graded", "1=3")
+    assert answers_given(ann.member) == 4

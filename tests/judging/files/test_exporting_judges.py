@@ -6,10 +6,8 @@ import pytest
 from django.utils import timezone
 
 from engines.refusal import Refusal
-from judging.files.remarks import refuse_remarks
-from judging.files.tables import read_table
 from judging.models import Grid, Judgement, Remark
-from tests.judging.files.bench import Bench
+from tests.judging.files.bench import Bench, row_counts
 
 pytestmark = pytest.mark.django_db
 
@@ -38,9 +36,12 @@ def test_remarks_that_say_something_are_exported_as_text(remarked):
     assert remarked.researcher().page("export/remarks").getvalue().decode() == remarked.text("remarks")
 
 
-def test_remarks_are_known_for_what_they_are(remarked):
+@pytest.mark.parametrize("options", [{}, {"engine": "one"}, {"kind": "queries"}])
+def test_remarks_cannot_be_imported(remarked, options):
+    before = row_counts()
     with pytest.raises(Refusal, match="remarks, which cannot be imported"):
-        refuse_remarks(read_table("remarks.csv", remarked.text("remarks").encode()))
+        remarked.take(remarked.text("remarks"), **options)
+    assert row_counts() == before
 
 
 def test_every_history_of_practice_gold_and_judging_imports_to_the_same_labels(bench):
