@@ -18,6 +18,7 @@ from benchmarks.fetch_contenders import LIKE_OURS, evalsite, img2dataset
 from benchmarks.fetch_measures import Command, peak_megabytes, seconds
 from benchmarks.fetch_photos import Photos, cached_photos
 from benchmarks.fetch_server import serving
+from benchmarks.peer_environment import own_folder
 
 CACHE = Path(tempfile.gettempdir(), "evalsite-benchmarks")
 WARM_UP_PICTURES = 20
@@ -98,9 +99,7 @@ def main() -> None:
         parser.error("--repeats must be at least 1")
     if not (data := os.environ.get("EVALSITE_TEST_DATA")):
         parser.error("set EVALSITE_TEST_DATA to the folder of real test data")
-    CACHE.mkdir(mode=0o700, exist_ok=True)
-    if CACHE.stat().st_uid != os.getuid():
-        parser.error(f"{CACHE} belongs to another user, and programs in it would be run: set TMPDIR")
+    own_folder(CACHE)
     for name in options.scenarios or SCENARIOS:
         print(name, flush=True)
         if name == "memory":

@@ -4,7 +4,6 @@ import compileall
 import csv
 import math
 import os
-import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
@@ -14,6 +13,7 @@ from pathlib import Path
 from PIL import Image
 
 from benchmarks.fetch_measures import Command, run
+from benchmarks.peer_environment import installed
 
 STUDY = "benchmark"
 ENGINES = ("first", "second")
@@ -61,7 +61,7 @@ def evalsite(urls: list[str], cache: Path) -> Iterator[Command]:
 
 @contextmanager
 def img2dataset(urls: list[str], cache: Path, **thumbnails: object) -> Iterator[Command]:
-    program = installed_peer(cache)
+    program = installed(cache, "img2dataset", PEER_VERSION) / "bin" / "img2dataset"
     with tempfile.TemporaryDirectory(dir=cache) as folder:
         url_list, output = Path(folder, "urls.txt"), Path(folder, "output")
         url_list.write_text("\n".join(urls) + "\n")
@@ -79,18 +79,6 @@ def img2dataset(urls: list[str], cache: Path, **thumbnails: object) -> Iterator[
         arguments = [f"--{name}={value}" for name, value in options.items()]
         yield Command([str(program), *arguments], _environment() | PEER_OFFLINE)
         _expect(urls, "were fetched by img2dataset", sum(map(_is_thumbnail, output.glob("*/*.jpg"))))
-
-
-def installed_peer(cache: Path) -> Path:
-    venv = cache / f"img2dataset-{PEER_VERSION}"
-    if not (venv / "ready").exists():
-        print(f"Installing img2dataset {PEER_VERSION}", file=sys.stderr)
-        uv = [sys.executable, "-m", "uv", "--quiet"]
-        subprocess.run([*uv, "venv", "--allow-existing", "--python", sys.executable, venv], check=True)
-        install = ["pip", "install", "--compile-bytecode", "--python", str(venv / "bin" / "python")]
-        subprocess.run([*uv, *install, f"img2dataset=={PEER_VERSION}"], check=True)
-        (venv / "ready").touch()
-    return venv / "bin" / "img2dataset"
 
 
 def _environment() -> dict[str, str]:

@@ -85,6 +85,12 @@ class Cast:
         self.slug = slug
         create_study(slug=slug, scale=parse_scale(scale), **settings)
 
+    @classmethod
+    def existing(cls, slug):
+        cast = cls.__new__(cls)
+        cast.slug = slug
+        return cast
+
     @property
     def study(self):
         return find_study(self.slug)

@@ -18,10 +18,22 @@ consensus_option = click.option(
 
 @click.command()
 @study_argument
-@click.option("--scale", default="binary", show_default=True, help="binary, graded, or grades such as 0,1,2.")
+@click.option(
+    "--scale",
+    default="binary",
+    show_default=True,
+    help="binary, graded, snippet, grades such as 0,1,2, or named ones: '0=Wrong,1=Close:0.5,2=Exact:1'.",
+)
 @click.option("--overlap", default=1, show_default=True, help="Judges per item.")
+@click.option(
+    "--overlap-percent",
+    type=click.IntRange(1, 100),
+    default=100,
+    show_default=True,
+    help="The share of the items that get that many judges. The rest get one.",
+)
 @click.option("--kind", type=click.Choice(["images", "documents"]), default="images", show_default=True)
-def create(study: str, scale: str, overlap: int, kind: str) -> None:
+def create(study: str, scale: str, overlap: int, overlap_percent: int, kind: str) -> None:
     """Create a study."""
     from evalsite.start import start
 
@@ -30,7 +42,7 @@ def create(study: str, scale: str, overlap: int, kind: str) -> None:
     from judging.studies import create_study
 
     grades = parse_scale(scale)
-    create_study(slug=study, scale=grades, overlap=overlap, kind=kind)
+    create_study(slug=study, scale=grades, overlap=overlap, overlap_percent=overlap_percent, kind=kind)
     if grades.values[0] < 0:
         say("Measures count a negative grade as unjudged, as trec_eval does. Use 0 for “not relevant”.")
     say(f"Created {study}. Next: evalsite import {study} results.csv")

@@ -1,5 +1,6 @@
 """The share of the work that an open or crowd link gives each judge, and the code that they get for it."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from urllib.parse import quote
 
@@ -17,14 +18,19 @@ class Completion:
     url: str
 
 
-def answers_given(member: Member) -> int:
+def answers_by_member(members: Iterable[Member]) -> dict[int, int]:
     """On any question and query, since work that a researcher has set aside was still done.
 
     A grid's judgement with a batch is a copy that a change of scale made.
     """
-    return Judgement.with_unready.filter(
-        grid__member=member, batch=None, purpose=Purpose.JUDGING, answer__isnull=False
-    ).count()
+    answers = Judgement.with_unready.filter(
+        grid__member__in=members, batch=None, purpose=Purpose.JUDGING, answer__isnull=False
+    )
+    return dict(answers.values_list("grid__member").annotate(Count("id")))
+
+
+def answers_given(member: Member) -> int:
+    return answers_by_member([member]).get(member.id, 0)
 
 
 def quota_of(member: Member) -> int | None:

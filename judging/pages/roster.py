@@ -8,8 +8,7 @@ from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 from django.utils import timezone
 
-from judging.grids.shares import quota_of
-from judging.invitations.participants import answers_by_member
+from judging.grids.shares import answers_by_member, quota_of
 from judging.models import Credential, Member
 from judging.pages.rendering import page_of
 from judging.studies import find_question

@@ -172,6 +172,8 @@ def test_a_zip_of_pictures_and_no_serious_accessibility_finding(browser, install
         "duplicates",
         *(f"duplicates/{part}" for part in ("groups", "by-query", "placeholders", "repeats")),
     ]
+    inside += ["settings/scale", "agreement/winners", "agreement/pair?a=2&b=3"]
+    inside += [f"judges/{part}" for part in ("links", "gold", "quality", "2/quality", "notes")]
     for path in ["", "new", "account", "sign-in", *(f"studies/flowers/{path}" for path in inside)]:
         assert page.goto(f"{installation.url}/{path}").ok, path
         findings = Axe().run(page).response["violations"]

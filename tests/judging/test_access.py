@@ -11,6 +11,7 @@ from django.utils import timezone
 
 from engines.refusal import Refusal
 from judging.accounts import owner_account, owner_token
+from judging.invitations.links import create_link
 from judging.members import admit
 from judging.models import Credential, Event
 from tests.cast import Cast
@@ -18,14 +19,21 @@ from tests.cast import Cast
 pytestmark = pytest.mark.django_db
 
 OUTSIDE_STUDIES = {"healthz", "api/v1/", "", "new", "sign-in", "sign-out", "account"}
-OUTSIDE_STUDIES |= {"join/<str:secret>", "owner/<str:token>"}
+OUTSIDE_STUDIES |= {"join/<str:secret>", "owner/<str:token>", "enter/<str:secret>"}
 FOR_JUDGES = {
     "studies/<slug:slug>/",
     "studies/<slug:slug>/judge",
     "api/v1/studies/<slug>/grids/next",
+    "api/v1/studies/<slug>/grids",
     "api/v1/studies/<slug>/progress",
 }
-FOR_ONE_JUDGE = {"grids/<str:key>/<int:position>/<str:size>", "api/v1/grids/<key>/judgements"}
+FOR_ONE_JUDGE = {
+    "grids/<str:key>/<int:position>/<str:size>",
+    "grids/<str:key>/references/<int:reference_id>/<str:size>",
+    "api/v1/grids/<key>",
+    "api/v1/grids/<key>/judgements",
+    "api/v1/grids/<key>/feedback",
+}
 SECRETS = ("secret-engine", "secret-name", "secret-judge")
 
 
@@ -46,16 +54,20 @@ class Scene:
         self.colleague.judge_all(lambda name: 1)
         elsewhere = Cast("other")
         self.outsider = elsewhere.researcher()
+        query = cast.study.queries.get()
         self.values = {
             "slug": cast.slug,
             "key": self.grid["id"],
             "position": 0,
             "size": "thumbnail",
             "what": "results",
-            "query_id": cast.study.queries.get().id,
+            "query_id": query.id,
             "engine_id": cast.study.engines.get().id,
             "document_id": cast.study.documents.first().id,
             "member_id": self.colleague.member.id,
+            "question_id": cast.question.id,
+            "reference_id": query.references.create(sha256=cast.study.documents.first().sha256).id,
+            "invitation_id": create_link(cast.study, kind="open", name="class", by=None)[0].id,
         }
 
     def statuses(self, client, route, **values):
@@ -94,7 +106,7 @@ def test_a_judge_reaches_only_the_judging_routes_and_their_own_grids(scene):
             allowed = route in FOR_JUDGES
             assert (scene.statuses(client, route) != {404}) == allowed, route
     for route in FOR_ONE_JUDGE:
-        assert scene.statuses(scene.colleague.browser, route) == {200}, route
+        assert scene.statuses(scene.colleague.browser, route) == {400 if "feedback" in route else 200}, route
 
 
 def test_a_researcher_reaches_every_page_but_no_judges_grid(scene):
@@ -107,7 +119,12 @@ def test_a_researcher_reaches_every_page_but_no_judges_grid(scene):
 def test_nothing_sent_to_a_judge_tells_engine_rank_or_anothers_grade(scene):
     judge = scene.judge
     grid = judge.next()
-    assert set(grid) == {"id", "query", "description", "revision", "items"}
+    assert set(grid) == {
+        *("id", "query", "description", "revision", "items", "purpose", "scale"),
+        *("finished", "locked", "seconds", "references"),
+    }
+    own = {"grade", "reasons", "note", "flagged", "locked"}
+    assert set(grid["items"][0]) == {"id", "thumbnail", "image", "disturbing", *own}
     assert {item["grade"] for item in grid["items"]} == {None}
     # Ids and addresses follow from the grid's random key and the place in its shuffled order alone.
     assert [item["id"] for item in grid["items"]] == [f"{grid['id'][:6]}-{place}" for place in range(8)]
