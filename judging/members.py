@@ -12,6 +12,7 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from engines.refusal import Refusal
+from judging.grids.leases import lock_member
 from judging.log import log
 from judging.models import Credential, Grid, Member, Study
 from judging.text import checked_name, fold
@@ -177,7 +178,7 @@ def remove_member(member: Member, *, by: Member) -> None:
     """They lose their way in. Their judgements stay, and go on counting."""
     if member.role == Member.Role.OWNER or (member.researches and by.role != Member.Role.OWNER):
         raise Refusal("Only an owner can remove a researcher, and an owner cannot be removed.")
-    # Grids before the member, the order in which a save locks them.
+    lock_member(member)  # saves still pass, so the grids can be waited for before the row changes
     release_grids([member])
     member.credentials.update(revoked=True)
     Member.objects.filter(id=member.id).update(removed=True, user=None)
@@ -187,6 +188,10 @@ def remove_member(member: Member, *, by: Member) -> None:
 @transaction.atomic
 def set_counted(member: Member, counted: bool, *, by: Member | None) -> None:
     Member.objects.filter(id=member.id).update(counted=counted)
+    if counted and not member.counted:
+        Member.objects.filter(id=member.id).update(
+            completed_at=None
+        )  # being left out may have ended their share
     touch_study(member.study_id)
     if not counted:
         release_grids([member])
@@ -195,7 +200,10 @@ def set_counted(member: Member, counted: bool, *, by: Member | None) -> None:
 
 @transaction.atomic
 def let_judge(member: Member, *, by: Member | None) -> None:
-    """Overrule a failed practice round."""
-    if not Member.objects.filter(id=member.id, qualified=False).update(qualified=True):
-        raise Refusal(f"{member.name} has not failed the practice round.")
+    """Overrule a failed practice round, or let someone who completed early do the rest of their quota."""
+    row = Member.objects.filter(id=member.id)
+    if not row.filter(qualified=False).update(qualified=True) + row.exclude(completed_at=None).update(
+        completed_at=None
+    ):
+        raise Refusal(f"{member.name} has not failed the practice round, nor completed their share.")
     log(member.study_id, by, "member let judge", member=member.id)

@@ -48,6 +48,8 @@ class Item:
     informed: frozenset[int] = NOBODY  # the members who practised on it, and so were told its grade
     rulers: frozenset[int] = NOBODY  # the members who adjudicated it, or made it gold
     unable_to_rule: frozenset[int] = NOBODY  # those who were asked to, and said that they cannot
+    unfinished: frozenset[int] = NOBODY  # the members whose answer is in a grid that is not finished
+    unblinded: frozenset[int] = NOBODY  # those whose answer is marked so
     early: bool = True  # all its answers are from grids that are still being judged
     label: Label = UNJUDGED
 
@@ -110,6 +112,11 @@ def document_names(pool: Pool) -> dict[int, str]:
     }
 
 
+def groups_of(document_ids: Iterable[int]) -> dict[int, int]:
+    documents = Document.with_unready.filter(id__in=list(document_ids))
+    return dict(documents.values_list("id", Coalesce("group", -F("id"))))
+
+
 _members = compiled(lambda study: Member.objects.filter(study=study).values_list("id", "counted", "kind"))
 _ungrouped = compiled(
     lambda ids: Comparison.objects.filter(query__in=ids, stage=Comparison.Stage.QUERY).values_list(
@@ -133,7 +140,7 @@ _judgements = compiled(
         Judgement.objects.filter(question=question, query__in=ids, answer__isnull=False)
         .exclude(document__status=Document.Status.RETIRED)
         .order_by("judged_at", "id")
-        .values_list("query", "document", GROUP, "member", "purpose", "answer", "grid")
+        .values_list("query", "document", GROUP, "member", "purpose", "answer", "grid", "unblinded")
     )
 )
 _open_grids = compiled(
@@ -189,22 +196,33 @@ def _read_judgements(pools: dict[int, Pool], question: Question, silenced: set[i
     judgements = _judgements(question.id, list(pools))
     judging, gold = Purpose.JUDGING.value, Purpose.GOLD.value
     open_grids = set(_open_grids(list(pools)))
-    for query_id, document_id, group, member_id, purpose, answer, grid_id in judgements:
+    for query_id, document_id, group, member_id, purpose, answer, grid_id, unblinded in judgements:
         item = pools[query_id].place(document_id, group)
         if purpose == judging:
             if member_id not in item.informed:
                 item.answers[member_id] = answer
-                item.early = item.early and grid_id in open_grids
+                unfinished = grid_id in open_grids
+                item.early = item.early and unfinished
+                if unfinished or item.unfinished:
+                    item.unfinished = _marked(item.unfinished, member_id, unfinished)
+                if unblinded or item.unblinded:
+                    item.unblinded = _marked(item.unblinded, member_id, unblinded)
         elif purpose not in RULINGS:
             item.informed |= {member_id}
         elif answer == CANNOT:
             item.unable_to_rule |= {member_id}
         elif member_id not in silenced:
             item.rulers |= {member_id}
-            item.adjudications[document_id] = answer
             item.early = False
+            # Gold outranks an adjudication, whichever came first.
+            if purpose == gold or document_id not in item.gold_documents:
+                item.adjudications[document_id] = answer
             if purpose == gold:
                 item.gold_documents |= {document_id}
+
+
+def _marked(members: frozenset[int], member_id: int, marked: bool) -> frozenset[int]:
+    return members | {member_id} if marked else members - {member_id}
 
 
 def _settle(item: Item, counted: set[int]) -> None:

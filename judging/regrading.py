@@ -41,6 +41,7 @@ class Copies:
     query_ids: Collection[int]
     rows: list[Row]
     grids: list[Grid]
+    becomes: Becomes
 
     def write(self, question: Question, batch: Batch) -> None:
         """In place of any earlier copies for these queries."""
@@ -50,6 +51,7 @@ class Copies:
         grids = {grid.id: grid for grid in self.grids}
         for grid in self.grids:
             grid.pk, grid.key, grid.question = None, new_grid_key(), question
+            grid.unmarked = None if grid.unmarked is None else self.becomes.get(grid.unmarked)
         Grid.objects.bulk_create(self.grids, batch_size=1000)
         rows = (
             (
@@ -80,7 +82,7 @@ def read_copies(question: Question, query_ids: Collection[int], becomes: Becomes
             kept.append(row._replace(answer=answer))
     used = {row.grid_id for row in kept}
     grids = Grid.objects.filter(question=question, query__in=query_ids).order_by("id")
-    return Copies(query_ids, kept[::-1], [grid for grid in grids if grid.id in used])
+    return Copies(query_ids, kept[::-1], [grid for grid in grids if grid.id in used], becomes)
 
 
 def _void_voices(

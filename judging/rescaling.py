@@ -153,6 +153,9 @@ class _Change:
             if copier.catch_up(partial(step, self.batch)) <= CHUNK:
                 break
         with step(self.batch):
+            Study.objects.select_for_update(no_key=True).get(
+                id=study.id
+            )  # before its queries, as settings do
             # Judges wait only for the queries that they saved to during the last round.
             list(study.queries.select_for_update(no_key=True).values_list("id"))
             copier.catch_up(nullcontext)

@@ -1,6 +1,7 @@
 """Creating a study and changing its settings."""
 
 import re
+from itertools import takewhile
 from typing import Any
 
 from django.db import IntegrityError, transaction
@@ -55,6 +56,16 @@ def change_study(study: Study, *, by: Member | None, **settings: Any) -> None:
     study.refresh_from_db()
     touch_study(study.id)
     log(study.id, by, "study changed", **settings)
+
+
+def saves_since_finishing(study: Study) -> int:
+    """They are kept, as every save is, so the researcher must hear that final figures may have moved."""
+    if not study.finished:
+        return 0
+    changes = study.events.filter(action="study changed", details__has_key="finished").order_by("-id")
+    finishing = [event.id for event in takewhile(lambda event: event.details["finished"], changes)]
+    later = study.events.filter(action="judged", id__gt=finishing[-1]) if finishing else study.events.none()
+    return later.exclude(details__answers={}).count()
 
 
 @transaction.atomic

@@ -125,7 +125,7 @@ def _judgements(question: Question, engines: list[Engine]) -> Iterator[str]:
 
 def _remarks(question: Question, engines: list[Engine]) -> Iterator[str]:
     naming = _Naming(question)
-    return naming.lines(remarks.HEADER, remarks.remark_rows(question, naming.texts))
+    return naming.lines(remarks.HEADER, remarks.remark_rows(naming.texts))
 
 
 def _labels(question: Question, consensus: str) -> Iterator[str]:

@@ -28,6 +28,7 @@ class Save(BaseModel):
     revision: Annotated[StrictInt, Field(ge=0, le=MAX_REVISION)]
     grades: dict[str, StrictInt | Literal["cannot"] | None] = {}
     remarks: dict[str, Said] = {}
+    unmarked: StrictInt | None = None
     seconds: Annotated[float, Field(ge=0, allow_inf_nan=False)] | None = None
     done: StrictBool = False
 
@@ -101,4 +102,5 @@ def progress(
     request: HttpRequest, slug: str, purpose: Work = "judging", member: int | None = None
 ) -> HttpResponse:
     judge = _judge(request, slug, member, purpose)
-    return JsonResponse(asdict(progress_of(judge, find_question(judge.study), purpose)))
+    question = find_question(judge.study)
+    return JsonResponse(asdict(progress_of(judge, question, purpose)) | {"question": question.id})

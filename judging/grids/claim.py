@@ -11,7 +11,8 @@ from django.utils import timezone
 from judging.grids import practice, shares
 from judging.grids.dealing import deal, even_part, shuffler
 from judging.grids.leases import LEASE, SHORT_LEASE, extend, lock_member, lock_query, open_grids, unfinished
-from judging.grids.offer import offer_for
+from judging.grids.offer import is_still_theirs, offer_for
+from judging.grids.progress import why_stopped
 from judging.models import Grid, Member, Purpose, Query, Question
 from judging.workload import Work, workloads
 
@@ -23,10 +24,9 @@ def next_grid(
 
     `skip` names grids that their page already holds. A grid asked for `ahead` is not yet to be shown.
     """
-    if member.completed_at or member.qualified is False:
-        return None
-    if question.study.finished or not member.counted:
-        shares.complete(member, early=True)
+    if why_stopped(member, question.study):
+        if not ahead and not member.failed_practice:
+            shares.complete(member, early=True)
         return None
     lease = SHORT_LEASE if ahead else LEASE
     for own in _unfinished(member, question, skip):
@@ -34,7 +34,7 @@ def next_grid(
             return own
     if practice.is_due(member, question):
         return None if ahead else practice.next_grid(member, question, skip)
-    if member.qualified is False:
+    if member.failed_practice:
         return None
     works = workloads(question)
     for query_id, depth in _places_to_try(member, question, works):
@@ -87,12 +87,9 @@ def _renew(grid: Grid, member: Member, question: Question, lease: timedelta) -> 
     grid.refresh_from_db(fields=["leased_until", "finished_at"])
     if grid.finished_at:
         return False
-    if grid.leased_until <= timezone.now():
-        offer = offer_for(member, question, grid.query_id, apart_from=grid.id)
-        still_theirs = offer.answered.union(*(item.documents for item in (*offer.wanted, *offer.gold)))
-        if not still_theirs.issuperset(grid.documents):
-            Grid.objects.filter(id=grid.id).update(finished_at=timezone.now())
-            return False
+    if grid.leased_until <= timezone.now() and not is_still_theirs(grid, member, question):
+        Grid.objects.filter(id=grid.id).update(finished_at=timezone.now())
+        return False
     extend(grid, lease)
     return True
 

@@ -39,6 +39,8 @@ def describe(grid: Grid, question: Question) -> dict[str, Any]:
         "description": grid.query.description,
         "revision": grid.revision,
         "purpose": grid.purpose,
+        "question": question.id,
+        "unmarked": grid.unmarked,
         "scale": question.scale.to_json(),
         "finished": grid.finished_at is not None,
         "locked": grid.scored_at is not None or (question.study.finished and grid.purpose not in RULINGS),
@@ -53,8 +55,7 @@ def describe(grid: Grid, question: Question) -> dict[str, Any]:
         "items": [
             {
                 "id": grid.item_id(position),
-                "thumbnail": f"{folder}{position}/thumbnail",
-                "image": f"{folder}{position}/large",
+                **{name: f"{folder}{position}/{size}" for name, size in SIZES.items()},
                 "grade": shown_answer(answers.get(document)),
                 **_said(remarks.get(document)),
                 "disturbing": document in disturbing,

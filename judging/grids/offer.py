@@ -2,10 +2,13 @@
 
 from dataclasses import dataclass, field
 
+from judging.compiled import compiled
 from judging.grids.leases import holders, lock_query, open_grids
-from judging.models import Member, Purpose, Question
+from judging.models import Grid, Member, Purpose, Question
 from judging.pool import Item, read_pool
 from judging.workload import judgements_wanted, overlap_of
+
+_key_of = compiled(lambda id_: Question.objects.filter(id=id_).values_list("key", flat=True))
 
 
 @dataclass
@@ -18,6 +21,8 @@ class Offer:
 def offer_for(member: Member, question: Question, query_id: int, *, apart_from: int = 0) -> Offer:
     """Takes the query's lock. `apart_from` is a grid that is to count as not held."""
     lock_query(query_id)
+    if _key_of(question.id) != [question.key]:
+        return Offer()  # a new scale took its place while we waited for the lock
     pool = read_pool(question, query_id)
     held = holders(open_grids(question, Purpose.JUDGING).exclude(id=apart_from), pool, member)
     offer = Offer()
@@ -35,3 +40,10 @@ def offer_for(member: Member, question: Question, query_id: int, *, apart_from: 
         ):
             offer.wanted.append(item)
     return offer
+
+
+def is_still_theirs(grid: Grid, member: Member, question: Question) -> bool:
+    """Whether nothing of a grid whose lease has lapsed has gone to others."""
+    offer = offer_for(member, question, grid.query_id, apart_from=grid.id)
+    theirs = offer.answered.union(*(item.documents for item in (*offer.wanted, *offer.gold)))
+    return theirs.issuperset(grid.documents)

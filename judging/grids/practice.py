@@ -9,11 +9,13 @@ from django.utils import timezone
 
 from engines.refusal import Refusal
 from judging.grids.dealing import deal, even_part
-from judging.grids.leases import lock_member, lock_query, unfinished
+from judging.grids.leases import lock_member, lock_query, open_grids, unfinished
 from judging.grids.rulings import gold_remarks
+from judging.grids.shares import answers_given
 from judging.log import log
 from judging.models import Grid, Judgement, Member, Purpose, Question
 from judging.pool import Item, Pool, read_pool, read_pools
+from judging.scales import CANNOT
 
 
 @dataclass(frozen=True)
@@ -51,12 +53,23 @@ def is_due(member: Member, question: Question) -> bool:
     if not pools:
         return False
     grids = member.grids.filter(question=question, purpose=Purpose.PRACTICE)
+    if not grids.exists() and answers_given(member):
+        return False  # they began before there was a practice round
+    if _is_unready(question, pools):
+        return True
     # Before the answers are read, so that no later save can change the score.
     grids.filter(finished_at__isnull=False, scored_at=None).update(scored_at=timezone.now())
     if grids.filter(finished_at=None).exists() or any(_to_practise(member, pool) for pool in pools):
         return True
     _qualify(member, question, pools)
     return False
+
+
+def _is_unready(question: Question, pools: list[Pool]) -> bool:
+    """Nobody is to pass or fail on part of the round: its pictures are arriving, or its gold is being set."""
+    arriving = any(item.pending and item.gold is not None for pool in pools for item in pool.items.values())
+    in_hand = open_grids(question, Purpose.GOLD).filter(query__practice=True, leased_until__gt=timezone.now())
+    return arriving or in_hand.exists()
 
 
 @transaction.atomic
@@ -70,7 +83,9 @@ def _qualify(member: Member, question: Question, pools: list[Pool]) -> None:
             member=member,
             purpose=Purpose.PRACTICE,
             answer__isnull=False,
-        ).values_list("document", "answer")
+        )
+        .exclude(batch__isnull=False, grid__isnull=False, answer=CANNOT)  # voided by a change of scale
+        .values_list("document", "answer")
         if document in pool.groups and pool.item_of(document).gold is not None
     ]
     if results:
@@ -85,7 +100,8 @@ def next_grid(member: Member, question: Question, skip: Collection[str]) -> Grid
     lock_member(member)
     if own := unfinished(member, question, Purpose.PRACTICE, ()).first():
         return None if own.key in skip else own
-    for pool in _pools(question):
+    pools = list(_pools(question))
+    for pool in [] if _is_unready(question, pools) else pools:
         if items := even_part(_to_practise(member, pool), question.study.grid_size):
             return deal(member, question, Purpose.PRACTICE, pool.query_id, items)
     return None
@@ -113,4 +129,4 @@ def feedback(grid: Grid) -> Feedback:
             items[grid.item_id(position)] = Marked(answer, gold, note)
     if is_due(grid.member, grid.question):
         return Feedback(items, "more")
-    return Feedback(items, "failed" if grid.member.qualified is False else "passed")
+    return Feedback(items, "failed" if grid.member.failed_practice else "passed")

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from judging.grids import shares
-from judging.models import RULINGS, Grid, Judgement, Member, Purpose, Question
+from judging.models import RULINGS, Grid, Judgement, Member, Purpose, Question, Study
 from judging.remarks import flagged_among
 from judging.workload import workloads
 
@@ -29,11 +29,11 @@ def progress_of(member: Member, question: Question, purpose: str = Purpose.JUDGI
         ruled = sum(work.ruled.get(str(member.id), 0) for work in works)
         return Progress(ruled, left, "open" if left else "done", disturbing)
     answered = sum(work.answered.get(str(member.id), 0) for work in works)
-    if stopped := _why_stopped(member, question):
+    if stopped := why_stopped(member, question.study):
         return Progress(answered, 0, stopped, disturbing, shares.completion_of(member))
     left = sum(work.left_for(member.id) for work in works) + _checks_left(grids)
-    if (quota := shares.quota_of(member)) is not None:
-        left = min(left, max(0, quota - shares.answers_given(member)))
+    if member.invitation_id:
+        left = shares.within_quota(member, left, given=shares.answers_given(member))
     state: State
     if any(work.arriving for work in works):
         state = "fetching"
@@ -44,12 +44,12 @@ def progress_of(member: Member, question: Question, purpose: str = Purpose.JUDGI
     return Progress(answered, left, state, disturbing)
 
 
-def _why_stopped(member: Member, question: Question) -> State | None:
+def why_stopped(member: Member, study: Study) -> State | None:
     if member.completed_at:
         return "complete"
-    if member.qualified is False:
+    if member.failed_practice:
         return "unqualified"
-    if question.study.finished:
+    if study.finished:
         return "finished"
     return None if member.counted else "paused"
 

@@ -3,15 +3,14 @@
 from collections.abc import Collection, Mapping
 
 from django.db import transaction
-from django.db.models import F, Max
-from django.db.models.functions import Coalesce
+from django.db.models import Max
 from django.utils import timezone
 
 from engines.refusal import Refusal
 from judging.grids.dealing import deal, even_part, shuffler
 from judging.grids.leases import LEASE, extend, holders, lock_member, lock_query, open_grids, unfinished
-from judging.models import RULINGS, Document, Grid, Judgement, Member, Purpose, Question, Remark
-from judging.pool import GROUP, Item, Pool, read_pool
+from judging.models import RULINGS, Grid, Judgement, Member, Purpose, Question, Remark
+from judging.pool import Item, Pool, read_pool
 from judging.queries import mark_unblinded
 from judging.scales import CANNOT
 from judging.workload import workloads
@@ -82,21 +81,31 @@ def _to_review(question: Question, purpose: str, pool: Pool) -> list[Item]:
     return ruled + shuffler.sample(others, min(len(others), question.study.grid_size))
 
 
-def withdraw_overruled(grid: Grid, answers: Mapping[int, int | None]) -> dict[int, int | None]:
-    """A new ruling replaces the earlier ones on its item, and so ends a conflict that a merge brought.
+def withdraw_earlier(grid: Grid, changed: Mapping[int, int | None], *, done: bool) -> dict[int, int | None]:
+    """Under the query's lock, after a save. Returns the withdrawn grades, by judgement.
 
-    No grade withdraws those of the grid's own purpose. Returns the withdrawn grades, by judgement.
+    Only rulings from before the grid was dealt can go, since its researcher saw no others. Clearing a tile
+    withdraws the ruling that it showed. A grade withdraws those that contradict it, on duplicates too, but
+    not until the grid is finished: up to then, undoing a stray mark must bring everything back.
     """
-    groups = Document.with_unready.filter(id__in=list(answers)).values_list("id", Coalesce("group", -F("id")))
-    graded = {group: answers[document] not in (None, CANNOT) for document, group in groups}
-    earlier = Judgement.objects.filter(
+    pool = read_pool(grid.question, grid.query_id)
+    rulings = Judgement.objects.filter(
         question=grid.question_id, query=grid.query_id, purpose__in=RULINGS, answer__gt=CANNOT
-    ).exclude(grid=grid, document__in=list(answers))
-    withdrawn = {
-        judgement_id: answer
-        for judgement_id, group, purpose, answer in earlier.values_list("id", GROUP, "purpose", "answer")
-        if group in graded and (graded[group] or purpose == grid.purpose)
+    )
+    final = changed if grid.finished_at else {}
+    if done and not grid.finished_at:
+        final = dict(rulings.filter(grid=grid).values_list("document", "answer"))
+    grades = {
+        pool.groups.get(document): grade for document, grade in final.items() if grade not in (None, CANNOT)
     }
+    cleared = {pool.groups.get(document) for document, grade in changed.items() if grade is None}
+    earlier = rulings.filter(judged_at__lt=grid.created_at).values_list("id", "document", "purpose", "answer")
+    withdrawn = {}
+    for judgement_id, document, purpose, answer in earlier:
+        if (group := pool.groups.get(document)) is not None:
+            was_shown = purpose == grid.purpose and ruling_of(pool.items[group], purpose) is not None
+            if grades.get(group, answer) != answer or (group in cleared and was_shown):
+                withdrawn[judgement_id] = answer
     Judgement.with_unready.filter(id__in=list(withdrawn)).update(answer=None)
     return withdrawn
 

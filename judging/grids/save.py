@@ -13,9 +13,11 @@ from engines.refusal import Refusal
 from judging import bulk
 from judging.compiled import compiled
 from judging.grids.leases import LEASE, lock_query
-from judging.grids.rulings import withdraw_overruled
+from judging.grids.offer import is_still_theirs
+from judging.grids.rulings import withdraw_earlier
 from judging.log import log
 from judging.models import RULINGS, Grid, Judgement, Purpose, RankingView
+from judging.pool import groups_of
 from judging.remarks import Said, write_remarks
 from judging.scales import CANNOT
 from judging.versions import touch
@@ -42,7 +44,10 @@ NOTE_ACTIVITY = f"""
     UPDATE {Grid._meta.db_table}
     SET revision = CASE WHEN revision > %(revision)s THEN revision ELSE %(revision)s END,
         seconds = CASE WHEN seconds > %(seconds)s THEN seconds ELSE COALESCE(%(seconds)s, seconds) END,
-        finished_at = COALESCE(finished_at, %(finished)s), leased_until = %(leased)s
+        unmarked = CASE WHEN revision > %(revision)s THEN COALESCE(unmarked, %(unmarked)s)
+                        ELSE COALESCE(%(unmarked)s, unmarked) END,
+        finished_at = COALESCE(finished_at, %(finished)s),
+        leased_until = CASE WHEN leased_until > %(now)s OR %(regained)s THEN %(leased)s ELSE leased_until END
     WHERE id = %(grid)s
 """
 
@@ -67,7 +72,7 @@ def shown_answer(answer: int | None) -> Answer:
 
 
 def handed_out_again(grid: Grid) -> dict[int, datetime]:
-    """The documents that its judge has since had in a newer grid, with that grid's time."""
+    """The documents that its judge has had again in a newer grid, duplicates too, with that grid's time."""
     if grid.finished_at is None or grid.purpose in RULINGS:
         return {}
     later = Grid.objects.filter(
@@ -77,8 +82,12 @@ def handed_out_again(grid: Grid) -> dict[int, datetime]:
         purpose=grid.purpose,
         id__gt=grid.id,
     )
-    rows = later.order_by("-id").values_list("documents", "created_at")
-    return {document: created_at for documents, created_at in rows for document in documents}
+    rows = list(later.order_by("-id").values_list("documents", "created_at"))
+    if not rows:
+        return {}
+    groups = groups_of(set(grid.documents).union(*(documents for documents, _ in rows)))
+    dealt = {groups[document]: created_at for documents, created_at in rows for document in documents}
+    return {document: dealt[groups[document]] for document in grid.documents if groups[document] in dealt}
 
 
 def save_judgements(
@@ -87,6 +96,7 @@ def save_judgements(
     revision: int,
     grades: Mapping[str, Answer],
     remarks: Mapping[str, Said],
+    unmarked: int | None,
     seconds: float | None,
     done: bool,
 ) -> list[str]:
@@ -95,6 +105,7 @@ def save_judgements(
     if unknown := (grades.keys() | remarks.keys()) - documents.keys():
         raise Refusal(f"“{min(unknown)}” is not an item of this grid.")
     allowed = grid.question.scale.values
+    stored_answer(unmarked, allowed)
     answers = {documents[item]: stored_answer(grade, allowed) for item, grade in grades.items()}
     with transaction.atomic():
         if answers or done:
@@ -109,12 +120,13 @@ def save_judgements(
             details["after_feedback"], changed = answers, {}
         else:
             changed = _write_answers(grid, revision, answers)
-        if changed and grid.purpose in RULINGS:
-            details["withdrawn"] = withdraw_overruled(grid, changed)
+        if grid.purpose in RULINGS and (changed or done):
+            grid.refresh_from_db(fields=["finished_at"])
+            details["withdrawn"] = withdraw_earlier(grid, changed, done=done)
         said = details["remarks"] = write_remarks(
             grid, revision, {documents[item]: each for item, each in remarks.items()}
         )
-        _note_activity(grid, revision, seconds, done)
+        _note_activity(grid, revision, unmarked, seconds, done)
         details = {name: value for name, value in details.items() if value}
         if changed or details or (done and grid.finished_at is None):
             details |= {"grid": grid.id, "revision": revision, "answers": changed, "done": done}
@@ -141,12 +153,23 @@ def _write_answers(grid: Grid, revision: int, answers: dict[int, int | None]) ->
     return changed
 
 
-def _note_activity(grid: Grid, revision: int, seconds: float | None, done: bool) -> None:
+def _regains(grid: Grid) -> bool:
+    """Whether a save renews a lease that has lapsed."""
+    judging = grid.purpose == Purpose.JUDGING and not grid.finished_at
+    return judging and grid.member.counted and is_still_theirs(grid, grid.member, grid.question)
+
+
+def _note_activity(
+    grid: Grid, revision: int, unmarked: int | None, seconds: float | None, done: bool
+) -> None:
     now = timezone.now()
     values = {
         "grid": grid.id,
         "revision": revision,
         "seconds": None if seconds is None else min(seconds, (now - grid.created_at).total_seconds()),
+        "unmarked": unmarked,
+        "now": bulk.db_time(now),
+        "regained": grid.leased_until <= now and not done and _regains(grid),
         "finished": bulk.db_time(now) if done else None,
         "leased": bulk.db_time(now + LEASE),
     }

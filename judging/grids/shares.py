@@ -37,6 +37,11 @@ def quota_of(member: Member) -> int | None:
     return member.invitation.quota if member.invitation else None
 
 
+def within_quota(member: Member, left: int, *, given: int) -> int:
+    quota = quota_of(member)
+    return left if quota is None else min(left, max(0, quota - given))
+
+
 def room_for(member: Member) -> int | None:
     """How many more items they may be dealt; None if there is no limit."""
     if (quota := quota_of(member)) is None:
@@ -54,11 +59,13 @@ def room_for(member: Member) -> int | None:
 def complete(member: Member, *, early: bool) -> None:
     """Call when there is no grid for them. With `early` none is on its way: paid judges need not wait."""
     invitation = member.invitation
-    if invitation is None:
+    if invitation is None or member.completed_at:
         return
     answers = answers_given(member)
     paid = invitation.kind == Invitation.Kind.CROWD or invitation.completion_code
-    if (early and paid and answers) or (invitation.quota and answers >= invitation.quota):
+    if (early and paid and (answers or member.qualified)) or (
+        invitation.quota and answers >= invitation.quota
+    ):
         member.completed_at = timezone.now()
         if Member.objects.filter(id=member.id, completed_at=None).update(completed_at=member.completed_at):
             log(member.study_id, member, "share completed", answers=answers)
@@ -66,7 +73,7 @@ def complete(member: Member, *, early: bool) -> None:
 
 def completion_of(member: Member) -> Completion | None:
     invitation = member.invitation
-    if invitation is None or not (member.completed_at or member.qualified is False):
+    if invitation is None or not (member.completed_at or member.failed_practice):
         return None
     code = invitation.completion_code if member.completed_at else invitation.screen_out_code
     url = invitation.completion_url

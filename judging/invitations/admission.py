@@ -62,8 +62,7 @@ def _check_return(member: Member) -> None:
         or came_by.kind != Invitation.Kind.CROWD
         or member.removed
         or member.researches
-        # Those signed out with a whole link may come back by its successor; one singled out may not.
-        or not (came_by.revoked or _held_link(member))
+        or not (_held_link(member) or (came_by.revoked and not _was_singled_out(member)))
     ):
         raise Refusal("This participant id cannot be used here. Please contact the researcher.")
     if is_guessable(member.participant):
@@ -71,6 +70,14 @@ def _check_return(member: Member) -> None:
             "This participant id is in use. If it is yours, go on in the browser where you began, "
             "or open the personal link that you were given there."
         )
+
+
+def _was_singled_out(member: Member) -> bool:
+    """Those signed out with a whole link may come back by its successor; one singled out may not."""
+    events = member.study.events.filter(
+        action__in=["link issued", "links withdrawn"], details__member=member.id
+    )
+    return events.values_list("action", flat=True).last() == "links withdrawn"
 
 
 def _held_link(member: Member) -> Credential | None:

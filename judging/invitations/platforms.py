@@ -21,8 +21,8 @@ NOT_IDS = {
         "none",
     ]
 }
-SHORTEST_SECRET_ID = 12
-WORD_AND_COUNTER = re.compile(r"(?=.*[a-z._-])[A-Za-z._-]+\d{0,6}|0+\d{0,6}")
+# Prolific's ids, and Mechanical Turk's, which are drawn at random and have letters among their digits.
+RANDOM_ID = re.compile(r"(?i:(?=.*[a-f])[0-9a-f]{24})|(?![A-Z]+\d+$)A[A-Z0-9]{11,20}")
 
 
 def _filled(query: Mapping[str, str], names: list[str]) -> dict[str, str]:
@@ -40,5 +40,5 @@ def submission_in(query: Mapping[str, str]) -> dict[str, str]:
 
 
 def is_guessable(participant: str) -> bool:
-    """Such as 17 or participant-017. It names its holder, but cannot prove that a visitor is them."""
-    return len(participant) < SHORTEST_SECRET_ID or bool(WORD_AND_COUNTER.fullmatch(participant))
+    """Any other id names its holder, but cannot prove that a visitor is them."""
+    return not RANDOM_ID.fullmatch(participant)

@@ -36,6 +36,7 @@ class Grid(models.Model):
     documents = models.JSONField()  # ids, in the order shown
     checks = models.JSONField(default=list)  # those of them that are hidden gold
     revision = models.BigIntegerField(default=0)
+    unmarked = models.SmallIntegerField(null=True, blank=True)  # the grade that Finish is to give the rest
     seconds = models.FloatField(null=True, blank=True)  # on screen and in use, as the page measured it
     scored_at = models.DateTimeField(null=True, blank=True)  # of a practice grid, which is frozen from then
     created_at = models.DateTimeField(default=timezone.now)
@@ -52,10 +53,16 @@ class Grid(models.Model):
 class Judgement(Imported):
     """One judge's answer, from one grid or one import. Their latest for an item is their vote."""
 
-    question = models.ForeignKey(Question, models.RESTRICT, related_name="judgements", db_index=False)
-    query = models.ForeignKey(Query, models.RESTRICT, related_name="judgements")
+    # PostgreSQL checks a foreign key row by row, which would be most of the cost of saving a grid. These keys
+    # repeat the grid's, which are checked, and Django still refuses to delete what they point at.
+    question = models.ForeignKey(
+        Question, models.RESTRICT, related_name="judgements", db_index=False, db_constraint=False
+    )
+    query = models.ForeignKey(Query, models.RESTRICT, related_name="judgements", db_constraint=False)
     document = models.ForeignKey(Document, models.RESTRICT, related_name="judgements")
-    member = models.ForeignKey(Member, models.RESTRICT, related_name="judgements", db_index=False)
+    member = models.ForeignKey(
+        Member, models.RESTRICT, related_name="judgements", db_index=False, db_constraint=False
+    )
     grid = models.ForeignKey(
         Grid, models.RESTRICT, null=True, blank=True, related_name="judgements", db_index=False
     )

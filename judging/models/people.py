@@ -73,6 +73,10 @@ class Member(Imported):
         return self.role != self.Role.JUDGE
 
     @property
+    def failed_practice(self) -> bool:
+        return self.qualified is False and not self.researches
+
+    @property
     def marked_name(self) -> str:
         return self.name if self.kind == self.Kind.PERSON else f"{self.name} ({self.kind})"
 

@@ -8,8 +8,9 @@ from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 from django.utils import timezone
 
-from judging.grids.shares import answers_by_member, quota_of
-from judging.models import Credential, Member
+from judging.grids.progress import why_stopped
+from judging.grids.shares import answers_by_member, within_quota
+from judging.models import Credential, Member, Study
 from judging.pages.rendering import page_of
 from judging.studies import find_question
 from judging.workload import Work, total, workloads
@@ -40,12 +41,10 @@ class Row:
         return self.link_until is not None and self.link_until > timezone.now()
 
 
-def _left(member: Member, work: Work, given: int) -> int | None:
-    stopped = member.removed or member.completed_at or member.qualified is False or not member.counted
-    if stopped or member.kind != Member.Kind.PERSON:
+def _left(member: Member, study: Study, work: Work, given: int) -> int | None:
+    if member.removed or member.kind != Member.Kind.PERSON or why_stopped(member, study):
         return None
-    left, quota = work.left_for(member.id), quota_of(member)
-    return left if quota is None else min(left, max(0, quota - given))
+    return within_quota(member, work.left_for(member.id), given=given)
 
 
 def _ways_in(member: Member) -> tuple[datetime | None, bool, int]:
@@ -74,7 +73,7 @@ def roster(request: HttpRequest, viewer: Member, members: QuerySet[Member]) -> d
         Row(
             each,
             work.answered.get(str(each.id), 0),
-            _left(each, work, given.get(each.id, 0)),
+            _left(each, viewer.study, work, given.get(each.id, 0)),
             viewer.role == Member.Role.OWNER or each == viewer or not each.researches,
             *_ways_in(each),
         )

@@ -15,7 +15,7 @@ from judging.models import Member, Study
 from judging.pages.rendering import showing_refusal, study_page, unchanged
 from judging.remarks import MAX_REASON, MAX_REASONS
 from judging.scales import parse_scale
-from judging.studies import MAX_OVERLAP, change_study, create_study, find_question
+from judging.studies import MAX_OVERLAP, change_study, create_study, find_question, saves_since_finishing
 from judging.text import count, tidy
 from judging.versions import study_stamp
 from judging.workload import Work, total, workloads
@@ -226,5 +226,6 @@ def home(request: HttpRequest, slug: str) -> HttpResponse:
         work=work,
         upcoming=upcoming,
         next_url=reverse(upcoming.view if upcoming else "dashboard", args=[slug]),
+        late_saves=saves_since_finishing(study),
         simulated=counted_machines(study),
     )

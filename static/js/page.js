@@ -28,6 +28,24 @@ document.addEventListener("htmx:afterRequest", (event) => {
   document.getElementById("offline").hidden = event.detail.xhr.status >= 200 && event.detail.xhr.status < 300;
 });
 
+// A lone change shows at once. While judges save without pause, updating takes only a share of the time,
+// so that watching a study does not slow it down.
+const SHARE = 0.15;
+const BURST_MS = 500;
+let restUntil = 0;
+let askedAt = 0;
+document.addEventListener("htmx:beforeRequest", (event) => {
+  if (event.target.id !== "live") return;
+  if (document.hidden || performance.now() < restUntil - BURST_MS / SHARE) event.preventDefault();
+  else askedAt = performance.now();
+});
+document.addEventListener("htmx:afterSettle", () =>
+  // After the frame, so that drawing the charts counts too.
+  requestAnimationFrame(() =>
+    setTimeout(() => (restUntil = Math.max(restUntil, askedAt) + (performance.now() - askedAt) / SHARE)),
+  ),
+);
+
 // Replacing the page between press and release would swallow the click. The next poll brings the news.
 let pressed = false;
 addEventListener("pointerdown", (event) => (pressed = event.button === 0));

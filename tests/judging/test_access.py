@@ -121,7 +121,7 @@ def test_nothing_sent_to_a_judge_tells_engine_rank_or_anothers_grade(scene):
     grid = judge.next()
     assert set(grid) == {
         *("id", "query", "description", "revision", "items", "purpose", "scale"),
-        *("finished", "locked", "seconds", "references"),
+        *("finished", "locked", "seconds", "references", "question", "unmarked"),
     }
     own = {"grade", "reasons", "note", "flagged", "locked"}
     assert set(grid["items"][0]) == {"id", "thumbnail", "image", "disturbing", *own}

@@ -71,7 +71,7 @@ def test_rulings_that_a_merge_sets_against_each_other_are_settled_by_a_new_one()
     assert grades_of(grid) == [None]
     researcher.finish(grid, lambda name: 1)
     assert (cast.figure("P@4")["value"], cast.figure("P@4")["provisional"]) == (1, False)
-    assert sorted(Event.objects.last().details["withdrawn"].values()) == [0, 1]
+    assert sorted(Event.objects.last().details["withdrawn"].values()) == [0]
     assert Judgement.objects.filter(purpose="judging", answer__isnull=False).count() == 8
 
 
@@ -107,3 +107,35 @@ def test_a_models_ruling_counts_only_when_the_model_does():
     cast = study()
     cast.load("query,document,judge,judge_kind,grade,purpose", [("rose", "p0", "clip", "model", 1, "gold")])
     assert cast.labels() == {}
+
+
+@pytest.mark.parametrize("purpose", ["gold", "adjudication"])
+def test_undoing_a_stray_mark_brings_back_every_ruling(purpose):
+    cast, researcher = split()
+    rule(researcher, {"p0": 1, "p1": 0})
+    if purpose == "adjudication":
+        join_pictures(cast, ["p0", "p1"], researcher)
+    before = Judgement.objects.filter(purpose="adjudication", answer__isnull=False)
+    grid = researcher.next(purpose=purpose, query=cast.study.queries.get().id)
+    for revision, grade in enumerate([0, 1, None], start=1):
+        researcher.save(grid, dict.fromkeys(cast.items(grid).values(), grade), revision, done=grade is None)
+    assert dict(before.values_list("document__name", "answer")) == {"p0": 1, "p1": 0}
+
+
+@pytest.mark.parametrize("answer", ["cannot", None, 0])
+def test_a_grid_from_before_a_ruling_does_not_withdraw_it(answer):
+    cast, researcher = split()
+    old = researcher.next(purpose="adjudication")
+    cast.gild("rose", {"p0": 1})
+    cast.load("query,document,judge,grade,purpose", [("rose", "p1", "expert", 1, "adjudication")])
+    researcher.finish(old, lambda name: answer)
+    assert (cast.labels()["p0"], cast.labels()["p1"]) == (1, 0 if answer == 0 else 1)
+
+
+def test_an_adjudication_settles_gold_that_a_merge_set_against_itself():
+    cast = study()
+    cast.gild("rose", {"p0": 1, "p1": 0, "p2": 1, "p3": 0})
+    researcher = cast.researcher()
+    join_pictures(cast, NAMES[:4], researcher)
+    researcher.finish(researcher.next(purpose="adjudication"), lambda name: int(name in ("p1", "p3")))
+    assert not cast.figure("P@4")["provisional"]

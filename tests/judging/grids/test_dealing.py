@@ -5,6 +5,7 @@ from itertools import pairwise
 
 import pytest
 
+from judging.members import set_counted
 from judging.models import Judgement
 from judging.studies import change_study
 from tests.cast import Cast, tinted
@@ -146,3 +147,18 @@ def test_judges_who_fetch_ahead_at_once_never_get_more_than_the_overlap():
 
     at_once(work, [cast.judge(f"judge {number}") for number in range(8)])
     assert Counter(judges_per_item().values()) == {3: 36}
+
+
+@pytest.mark.parametrize("meanwhile", ["nothing", "left out", "taken"])
+def test_a_save_renews_a_lapsed_lease_only_if_the_grid_is_still_theirs(meanwhile):
+    cast = study()
+    first, second = cast.judge("first"), cast.judge("second")
+    grid = first.next()
+    abandon_grids()
+    if meanwhile == "left out":
+        set_counted(first.member, False, by=None)
+    elif meanwhile == "taken":
+        second.judge_all(lambda name: 1)
+    first.save(grid, {grid["items"][0]["id"]: 1})
+    dealt = [len(each["items"]) if each else 0 for each in (first.next(), second.next())]
+    assert dealt == {"nothing": [4, 0], "left out": [0, 4], "taken": [0, 0]}[meanwhile]

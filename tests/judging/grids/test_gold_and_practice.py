@@ -2,6 +2,8 @@ import pytest
 
 from judging.models import Event, Judgement
 from judging.queries import change_query
+from judging.rescaling import change_scale
+from judging.scales import parse_scale
 from tests.cast import Cast
 from tests.judging.grids.scenes import NAMES, abandon_grids, join_pictures, study
 
@@ -139,3 +141,32 @@ def test_the_gold_page_sets_practice_and_the_pass_mark():
     assert cast.study.pass_percent == 0
     researcher.post("judges/gold", gold_per_grid=3, pass_percent=80)
     assert (cast.study.gold_per_grid, cast.study.pass_percent) == (3, 80)
+
+
+def test_nobody_passes_or_fails_on_a_round_that_is_still_being_set_up():
+    cast = Cast(pass_percent=70, grid_size=2)
+    cast.rank({("tulip", "one"): NAMES[10:16], ("rose", "one"): NAMES[:2]})
+    begun, new, researcher = cast.judge("begun"), cast.judge("new"), cast.researcher()
+    begun.finish(begun.next(), lambda name: 1)
+    query = cast.study.queries.get(text="rose")
+    change_query(query, by=None, practice=True)
+    gold = researcher.next(purpose="gold", query=query.id)
+    researcher.save(gold, {cast.items(gold)["p0"]: 1})
+    assert (begun.next()["purpose"], new.next()) == ("judging", None)
+    researcher.save(gold, {cast.items(gold)["p1"]: 1}, 2, done=True)
+    assert cast.items(new.next()).keys() == {"p0", "p1"}
+
+
+def test_practice_answers_that_a_new_scale_voided_are_no_misses():
+    cast, judge = practising(pass_percent=100, grid_size=2)
+    judge.finish(judge.next(), lambda name: 1)
+    change_scale(cast.question, parse_scale("graded"), {0: 0, 1: None}, by=None)
+    cast.gild("rose", dict.fromkeys(NAMES[:4], 3))
+    judge.finish(judge.next(), lambda name: 3)
+    assert judge.next()["purpose"] == "judging"
+
+
+def test_failing_the_practice_does_not_stop_a_researcher():
+    cast, judge = practising(pass_percent=100)
+    judge.judge_all(lambda name: 0)
+    assert cast.researcher("first").next()["purpose"] == "judging"

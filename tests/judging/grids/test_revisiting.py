@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from judging.models import Event, Grid, Remark
 from judging.studies import change_study
-from tests.cast import Cast
+from tests.cast import Cast, picture
 from tests.judging.grids.scenes import NAMES, grades_of, join_pictures, study
 
 pytestmark = pytest.mark.django_db
@@ -93,3 +93,39 @@ def test_the_time_on_a_grid_only_grows_and_never_passes_the_clock():
     for seconds, expected in [(12.5, 12.5), (3, 12.5), (None, 12.5), (10**9, 3600)]:
         judge.save(grid, {}, seconds=seconds)
         assert judge.next()["seconds"] == pytest.approx(expected, rel=0.05)
+
+
+def test_a_late_save_does_not_override_the_judges_newer_answer_on_a_duplicate():
+    cast = study(["p0"])
+    judge = cast.judge("first")
+    old = judge.next()
+    judge.save(old, {}, done=True)
+    cast.rank({("rose", "two"): ["larger"]}, {"larger": picture("p0", (192, 144))})
+    newer = judge.next()
+    assert cast.items(newer).keys() == {"larger"}
+    judge.finish(newer, lambda name: 1)
+    judge.save(old, {old["items"][0]["id"]: 0}, 5)
+    assert (cast.labels(), judge.revisit(old)["items"][0]["locked"]) == ({"p0": 1, "larger": 1}, True)
+
+
+def test_a_save_after_the_study_is_finished_is_kept_and_the_researcher_hears_of_it():
+    cast = study()
+    judge, researcher = cast.judge("first"), cast.researcher()
+    grid = judge.next()
+    judge.save(grid, {cast.items(grid)["p0"]: 1}, 1)
+    change_study(cast.study, by=None, finished=True)
+    judge.save(grid, {}, 2, done=True)
+    assert researcher.page("").context["late_saves"] == 0
+    judge.save(grid, {cast.items(grid)["p1"]: 1}, 3)
+    change_study(cast.study, by=None, finished=True, title="Saved again")
+    assert (cast.labels(), researcher.page("").context["late_saves"]) == ({"p0": 1, "p1": 1}, 1)
+
+
+def test_the_latest_choice_for_unmarked_pictures_is_remembered_and_grades_nothing():
+    cast = study()
+    judge = cast.judge("first")
+    grid = judge.next()
+    for revision, unmarked in [(5, None), (3, 1), (6, 0), (4, 1), (7, None)]:
+        judge.save(grid, {}, revision, unmarked=unmarked)
+    assert judge.save(grid, {}, 8, unmarked=2).status_code == 400
+    assert (judge.next()["unmarked"], cast.labels()) == (0, {})

@@ -89,3 +89,24 @@ def test_many_tabs_at_once_stay_within_the_quota():
 
     at_once(work, range(4))
     assert Judgement.objects.count() == 10
+
+
+def test_one_who_passed_the_practice_gets_the_code_even_if_no_work_is_left():
+    cast = study(["p0"])
+    cast.gild("rose", {"p0": 1})
+    change_query(cast.study.queries.get(), by=None, practice=True)
+    judge = participant(cast, quota=5)
+    judge.judge_all(lambda name: 1)
+    assert judge.progress()["completion"] == CODE
+
+
+def test_a_share_that_ended_early_can_be_taken_up_again():
+    cast = study(NAMES[:6], grid_size=2)
+    judge, researcher = participant(cast, quota=6), cast.researcher()
+    judge.finish(judge.next(), lambda name: 1)
+    for action in ("count", "let-judge"):
+        researcher.post(f"judges/{judge.member.id}", action="leave-out")
+        assert (judge.next(ahead=1), judge.standing()[2]) == (None, "paused")
+        assert (judge.next(), judge.standing()[2]) == (None, "complete")
+        researcher.post(f"judges/{judge.member.id}", action=action)
+        assert judge.standing()[2] == {"count": "open", "let-judge": "paused"}[action]

@@ -189,6 +189,7 @@ def test_another_id_in_the_same_browser_is_another_judge():
 
 def test_a_guessable_id_returns_only_in_its_browser_or_by_its_personal_link():
     assert all(map(is_guessable, ["17", "a8Xk2", "participant-017", "Annotator0001", "000000000017"]))
+    assert all(map(is_guessable, ["PARTICIPANT017", "ANNOTATOR0017", "student-2024-017", "2024" * 6]))
     assert not any(map(is_guessable, [PID, "AZ3456EXAMPLE", "AQZWXECRVTBYN"]))
     _, address = make_link(Cast(), "crowd")
     first = Visitor().enter(address, participant="17")
@@ -233,3 +234,11 @@ def test_those_signed_out_with_a_leaked_link_come_back_only_by_its_successor():
     revoke_link(leaked, sign_out=True, by=None)
     assert Visitor().enter(address, PROLIFIC_PID=PID).member is None
     assert Visitor().enter(make_link(cast, "crowd", "next")[1], PROLIFIC_PID=PID).member == member
+
+
+def test_a_participant_who_was_singled_out_stays_out_when_their_link_is_revoked_too():
+    cast = Cast()
+    (first, address), (_, successor) = make_link(cast, "crowd"), make_link(cast, "crowd", name="two")
+    withdraw(Visitor().enter(address, PROLIFIC_PID=PID).member, "link", by=None)
+    revoke_link(first, sign_out=False, by=None)
+    assert Visitor().enter(successor, PROLIFIC_PID=PID).member is None
