@@ -2,13 +2,10 @@
 
 import numpy as np
 
-from analytics.labels import StudyLabels
+from analytics.labels import NO_LABEL, StudyLabels
+from judging.consensus import label_of
 from judging.crowd import MEDIAN, checked_consensus, crowd_at
-from judging.dawid_skene import Ballots, Crowd
-
-
-def _ballots(labels: StudyLabels) -> Ballots:
-    return Ballots(labels.vote_items, *map(labels.joined, ("vote_judge", "vote_grade", "item_ruling")))
+from judging.dawid_skene import Crowd
 
 
 def crowd_of(labels: StudyLabels) -> Crowd:
@@ -16,7 +13,7 @@ def crowd_of(labels: StudyLabels) -> Crowd:
     return crowd_at(
         labels.question,
         labels.versions,
-        lambda: _ballots(labels).of_items(~labels.excluded[labels.owners("item_ruling")]),
+        lambda: labels.poll.finished().ballots.of_items(~labels.excluded[labels.owners("item_ruling")]),
     )
 
 
@@ -24,7 +21,21 @@ def labelled_by(consensus: str, labels: StudyLabels) -> StudyLabels:
     """`labels` are as `load_labels` gave them."""
     if checked_consensus(consensus, labels.question) == MEDIAN:
         return labels
-    grade, disputed = crowd_of(labels).label(_ballots(labels))
-    reopened, median = labels.joined("item_reopened"), labels.joined("item_grade")
-    grade = np.where(reopened, median, grade)
-    return labels.regraded(grade, disputed | reopened, consensus)
+    return labels.regraded(*labels.poll.labels_by(crowd_of(labels)), consensus)
+
+
+def by_finished_grids(labels: StudyLabels) -> StudyLabels:
+    """The whole study's labels as they would be without the votes that wait."""
+    poll = labels.poll
+    if not poll.waiting.any():
+        return labels
+    finished = poll.finished()
+    if labels.consensus != MEDIAN:
+        return labels.regraded(*finished.labels_by(crowd_of(labels)))
+    grade, disputed = labels.joined("item_grade"), labels.item_disputed
+    items = np.unique(poll.vote_item[poll.waiting])
+    items = items[(poll.item_ruling[items] == NO_LABEL) & (poll.item_reopened[items] == NO_LABEL)]
+    for item, start, end in zip(items, *np.searchsorted(finished.vote_item, [items, items + 1]), strict=True):
+        label = label_of(finished.vote_grade[start:end].tolist(), ())
+        grade[item], disputed[item] = NO_LABEL if label.grade is None else label.grade, label.disputed
+    return labels.regraded(grade, disputed)

@@ -1,7 +1,6 @@
 """A study's labels by rank, as arrays. Every figure on a page, in the API or from a command starts here."""
 
 import struct
-import threading
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -14,7 +13,9 @@ from analytics.models import PackedLabels
 from judging.crowd import MEDIAN
 from judging.dawid_skene import NO_GRADE
 from judging.models import Engine, Question, Study
+from judging.poll import Poll
 from judging.pool import Pool
+from judging.recent import Recent
 from judging.versions import cached
 from judging.workload import DEALING_SETTINGS, judgements_wanted, overlap_of
 
@@ -36,52 +37,30 @@ class QueryLabels(NamedTuple):
     item: NDArray[np.int32]  # per result; -1 at a skipped rank
     grade: NDArray[np.int8]
     flags: NDArray[np.int8]
-    vote_item: NDArray[np.int32]  # per vote
+    item_listings: NDArray[np.int32]  # per item: how many documents it is in the qrels
+    item_grade: NDArray[np.int8]  # its label, else NO_LABEL
+    vote_item: NDArray[np.int32]  # from here on, a `Poll`
     vote_judge: NDArray[np.int32]
     vote_grade: NDArray[np.int8]
-    item_ruling: NDArray[np.int8]  # per item: its adjudicated or gold grade, else NO_LABEL
-    item_gold: NDArray[np.bool_]
-    item_listings: NDArray[np.int32]  # how many documents it is in the qrels
-    item_grade: NDArray[np.int8]  # its label, else NO_LABEL
-    item_reopened: NDArray[np.bool_]  # a merge has brought different rulings together
+    vote_flags: NDArray[np.int8]
+    item_ruling: NDArray[np.int8]
+    item_reopened: NDArray[np.int8]
 
 
-DTYPES = [
-    np.dtype(name)
-    for name in [
-        "<i8",
-        "<i4",
-        "<i8",
-        "<i4",
-        "<i4",
-        "i1",
-        "i1",
-        "<i4",
-        "<i4",
-        "i1",
-        "i1",
-        "?",
-        "<i4",
-        "i1",
-        "?",
-    ]
-]
+DTYPES = [np.dtype(f"<i{size}") for size in (8, 4, 8, 4, 4, 1, 1, 4, 1, 4, 4, 1, 1, 1, 1)]
 LAYOUT = (1, QueryLabels._fields, DTYPES)  # raise the number when `pack` changes in meaning alone
 HEADER = struct.Struct(f"<{len(DTYPES)}I")
 
 
 def pack(pool: Pool, grades: tuple[int, ...], study: Study) -> bytes:
     by_document: dict[int | None, tuple[int, int, int]] = {None: (-1, NO_LABEL, UNVIEWABLE)}
-    votes: list[tuple[int, int, int]] = []
     documents_graded = dict.fromkeys(grades, 0)
     listings = pool.listings()
     items = []
     for number, (group, item) in enumerate(pool.items.items()):
         grade = item.label.grade
         listed = sum(listings[document] for document in item.documents)
-        ruling = grade if item.label.adjudicated else NO_LABEL
-        reopened = item.label.disputed and bool(item.adjudications)
-        items.append((ruling, item.gold is not None, listed, NO_LABEL if grade is None else grade, reopened))
+        items.append((listed, NO_LABEL if grade is None else grade))
         arriving = ARRIVING if item.pending or pool.ungrouped else 0
         if grade is None:
             facts = (number, NO_LABEL, arriving or (UNVIEWABLE if item.shown is None else 0))
@@ -96,7 +75,6 @@ def pack(pool: Pool, grades: tuple[int, ...], study: Study) -> bytes:
             documents_graded[grade] += listed
         for document in item.documents:
             by_document[document] = facts
-        votes += [(number, judge, vote) for judge, vote in item.votes.items()]
     results = []
     for ranked in pool.lists.values():
         seen = set()
@@ -110,8 +88,8 @@ def pack(pool: Pool, grades: tuple[int, ...], study: Study) -> bytes:
         sorted(pool.failed_engines),
         list(documents_graded.values()),
         *np.array(results, dtype=np.int64).reshape(-1, 3).T,
-        *np.array(votes, dtype=np.int64).reshape(-1, 3).T,
-        *np.array(items, dtype=np.int64).reshape(-1, 5).T,
+        *np.array(items, dtype=np.int64).reshape(-1, 2).T,
+        *Poll.of(pool.items.values()),
     ]
     arrays = [np.asarray(column, dtype) for column, dtype in zip(columns, DTYPES, strict=True)]
     return HEADER.pack(*map(len, arrays)) + b"".join(array.tobytes() for array in arrays)
@@ -159,12 +137,19 @@ class StudyLabels:
         return np.where(numbers < 0, -1, numbers + (np.cumsum(sizes) - sizes)[self.owners(name)])
 
     @cached_property
-    def vote_items(self) -> NDArray[np.int64]:
-        return self._study_wide("vote_item")
+    def poll(self) -> Poll:
+        return Poll(self._study_wide("vote_item"), *map(self.joined, Poll._fields[1:]))
 
     @cached_property
     def result_items(self) -> NDArray[np.int64]:
         return self._study_wide("item")
+
+    @property
+    def item_disputed(self) -> NDArray[np.bool_]:
+        """Per item: a list has it, and its label is disputed."""
+        disputed = np.zeros(len(self.poll.item_ruling), dtype=bool)
+        disputed[self.result_items[self.flags & DISPUTED != 0]] = True
+        return disputed
 
     def of_queries(self, indexes: list[int]) -> "StudyLabels":
         return replace(
@@ -252,9 +237,7 @@ class StudyLabels:
 
 
 Known = dict[int, tuple[int, QueryFacts, QueryLabels]]  # by query id: a version, and what it holds
-REMEMBERED_STUDIES = 4
-_remembered: dict[tuple[Any, ...], Known] = {}
-_remembering = threading.Lock()
+_remembered: Recent[Known] = Recent()
 
 
 def load_labels(question: Question) -> StudyLabels:
@@ -290,9 +273,5 @@ def load_labels(question: Question) -> StudyLabels:
         )
         if np.isin(labels.joined("engines"), [engine.id for engine in labels.engines]).all():
             break  # otherwise an engine was removed as we read
-    with _remembering:
-        _remembered.pop(key, None)
-        _remembered[key] = known
-        if len(_remembered) > REMEMBERED_STUDIES:
-            del _remembered[next(iter(_remembered))]
+    _remembered.keep(key, known)
     return labels

@@ -6,21 +6,30 @@ A judge and the consensus are always scored on the very same results, so only th
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from enum import StrEnum
-from itertools import combinations
+from itertools import combinations, count
 
 import numpy as np
 from numpy.typing import NDArray
 
-from analytics.labels import EARLY, NO_LABEL, StudyLabels
+from analytics.consensus import by_finished_grids
+from analytics.labels import NO_LABEL, StudyLabels
 from analytics.measures import Lists, Measure, coverage
 from analytics.measures.counts import Count
 from analytics.measures.judged import Judged
 from analytics.measures.measure import ratio
 from analytics.measures.precision import MeanWorth
 from analytics.selection import Selection
-from analytics.statistics.paired import FEWEST_QUERIES, LEVEL, Difference, kendall_tau, paired_difference
+from analytics.statistics.paired import (
+    FEWEST_QUERIES,
+    LEVEL,
+    Difference,
+    kendall_tau,
+    least_p,
+    paired_difference,
+)
 from engines.refusal import Refusal
 from judging.models import Engine, Member
+from judging.poll import RULED_TOO
 
 # Where one engine has less than this much of another's coverage, what was graded is no fair sample.
 EVEN_COVERAGE = 2 / 3
@@ -53,7 +62,7 @@ class Finding(StrEnum):
     NOISE = "noise"  # another order, which chance could explain
     SAME = "same"
     UNEVEN = "uneven"  # they graded far more of one engine than of another
-    TOO_FEW = "too few"  # queries
+    TOO_FEW = "too few"  # queries, for any difference to pass the test
     ALONE = "alone"  # nobody else graded what they did, so the consensus is their own word
     NOTHING = "nothing"  # no query can be scored from their grades
 
@@ -81,6 +90,8 @@ class Winners:
     consensus: Standing | None  # on everything that has a label; it has no leader while provisional
     provisional: bool
     judges: list[JudgeStanding]  # in the order of `Finding`, then by their number of queries
+    fewest_queries: int  # that a judge needs to be compared
+    waiting: int  # votes in unfinished grids, which are left out
 
     @property
     def better(self) -> int:
@@ -108,13 +119,17 @@ def winners_by_judge(selection: Selection, measure: Measure) -> Winners:
     if not measure.needs_labels or isinstance(measure, Judged):
         raise Refusal(f"{measure.name} is the same whatever the grades are. Choose another measure.")
     usable = selection.chosen & ~selection.labels.excluded & selection.has_list.all(axis=1)
-    labels = selection.labels.of_queries(np.flatnonzero(usable).tolist())
+    queries = np.flatnonzero(usable).tolist()
+    published, labels = (
+        each.of_queries(queries) for each in (selection.labels, by_finished_grids(selection.labels))
+    )
 
-    grade = _settled_grades(labels)
-    scored = _Scored(labels.regraded(grade), measure)
-    _, labelled, disputed = coverage(labels.lists, measure.cutoff)
-    gaps = (labelled < labels.lists.depth(measure.cutoff)).any() or disputed.any() or not scored.whole
-    provisional = bool(gaps) and not study.finished
+    scored = _Scored(labels, measure)
+    covered = [coverage(each.lists, measure.cutoff) for each in (published, labels)]
+    gaps = not scored.whole or any(
+        (each.labelled < each.results).any() or each.disputed.any() for each in covered
+    )
+    provisional = gaps and not study.finished
     overall = scored.standing()
     if overall and provisional:
         overall = replace(overall, leader=None)
@@ -122,9 +137,11 @@ def winners_by_judge(selection: Selection, measure: Measure) -> Winners:
     members = {member.id: member for member in study.members.all()}
     judges = [_compare(members[judge], theirs, measure) for judge, theirs in _queries_by_judge(labels)]
     tests = sum(each.compared for each in judges) * (len(engines) * (len(engines) - 1) // 2)
-    judges = [_corrected(each, tests) for each in judges]
+    # With fewer, not even differences that all point one way would pass the corrected test.
+    fewest = next(size for size in count(FEWEST_QUERIES) if least_p(size) * tests < LEVEL)
+    judges = [_corrected(each, tests, fewest) for each in judges]
     judges.sort(key=lambda each: (list(Finding).index(each.finding), -(each.own.queries if each.own else 0)))
-    return Winners(measure, engines, overall, provisional, judges)
+    return Winners(measure, engines, overall, provisional, judges, fewest, int(labels.poll.waiting.sum()))
 
 
 def _queries_by_judge(labels: StudyLabels) -> Iterator[tuple[int, StudyLabels]]:
@@ -133,20 +150,12 @@ def _queries_by_judge(labels: StudyLabels) -> Iterator[tuple[int, StudyLabels]]:
         yield judge, labels.of_queries((pairs[pairs >> 32 == judge] & 0xFFFFFFFF).tolist())
 
 
-def _settled_grades(labels: StudyLabels) -> NDArray[np.int8]:
-    """Per item. Marks in an unfinished grid are its judge's exceptions, and no sample of it."""
-    grade = labels.joined("item_grade")
-    grade[labels.result_items[labels.flags & EARLY != 0]] = NO_LABEL
-    return grade
-
-
 class _Scored:
     """Scores as queries by engines, for the queries that the labels can score for every engine."""
 
     def __init__(self, labels: StudyLabels, measure: Measure) -> None:
         lists = labels.lists
-        # A negative grade is an answer too: to pass over it would raise the mean of the rest.
-        results, graded = lists.depth(measure.cutoff), lists.count(lists.grade != NO_LABEL, measure.cutoff)
+        results, graded, _ = coverage(lists, measure.cutoff)
         scores = _scores_without_gaps(lists, measure, results, graded)
         table = labels.cells(scores)
         kept = ~np.isnan(table).any(axis=1)
@@ -186,15 +195,15 @@ def _scores_without_gaps(
 
 def _compare(judge: Member, labels: StudyLabels, measure: Measure) -> JudgeStanding:
     """`labels` hold the queries that the judge has votes in."""
-    agreed, theirs = _settled_grades(labels), labels.joined("vote_judge") == judge.id
+    agreed, poll = labels.joined("item_grade"), labels.poll.finished()
+    theirs = poll.vote_judge == judge.id
     own = np.full(len(agreed), NO_LABEL, dtype=np.int8)
-    own[labels.vote_items[theirs]] = labels.joined("vote_grade")[theirs]
-    own[agreed == NO_LABEL] = NO_LABEL
+    own[poll.vote_item[theirs]] = poll.vote_grade[theirs]
     # Where a judge stands alone the consensus repeats them, which would water down any disagreement.
-    shared = (np.bincount(labels.vote_items, minlength=len(own)) > 1) | (
-        labels.joined("item_ruling") != NO_LABEL
-    )
-    both = shared & (own != NO_LABEL)
+    ruled_by_another = poll.item_ruling != NO_LABEL
+    ruled_by_another[poll.vote_item[theirs & (poll.vote_flags & RULED_TOO != 0)]] = False
+    shared = (np.bincount(poll.vote_item, minlength=len(own)) > 1) | ruled_by_another
+    both = shared & (own >= 0) & (agreed >= 0)  # a negative grade counts as unjudged
     mine = _Scored(labels.regraded(np.where(both, own, NO_LABEL)), measure)
     if (standing := mine.standing()) is None:
         alone = _Scored(labels.regraded(own), measure).standing()
@@ -220,8 +229,10 @@ def _compare(judge: Member, labels: StudyLabels, measure: Measure) -> JudgeStand
     return replace(found, finding=Finding.NOISE, turned=pair, p=p, p_shift=min(shifts.values()))
 
 
-def _corrected(found: JudgeStanding, tests: int) -> JudgeStanding:
+def _corrected(found: JudgeStanding, tests: int, fewest_queries: int) -> JudgeStanding:
     """Bonferroni's correction: among 200 judges, some would pass an uncorrected test by luck."""
+    if found.compared and found.own and found.own.queries < fewest_queries:
+        return replace(found, finding=Finding.TOO_FEW, p=None, p_shift=None)
     if found.p is None or found.p_shift is None:
         return found
     p, p_shift = min(found.p * tests, 1.0), min(found.p_shift * tests, 1.0)

@@ -9,6 +9,7 @@ from analytics.report import Row
 from analytics.selection import Selection
 from judging.crowd import CONSENSUS_NAMES, MEDIAN
 from judging.members import counted_machines
+from judging.models import Study
 from judging.text import count
 
 
@@ -72,16 +73,24 @@ def worded(row: Row) -> Worded:
     )
 
 
+def study_notes(study: Study) -> Iterator[str]:
+    if study.note:
+        yield study.note
+    if machines := counted_machines(study):
+        yield f"These figures include the judgements of {', '.join(judge.marked_name for judge in machines)}."
+
+
+def waiting_note(votes: int) -> str:
+    return f"These figures leave out {count(votes, 'answer')} waiting in unfinished grids." if votes else ""
+
+
 def caveats(selection: Selection, measures: Sequence[Measure]) -> Iterator[str]:
     """What a reader of these figures should also know."""
     labels = selection.labels
     study = labels.question.study
-    if study.note:
-        yield study.note
+    yield from study_notes(study)
     if labels.consensus != MEDIAN:
         yield f"These figures use {CONSENSUS_NAMES[labels.consensus]} labels."
-    if machines := counted_machines(study):
-        yield f"These figures include the judgements of {', '.join(judge.marked_name for judge in machines)}."
     if waiting := selection.awaiting_judges:
         yield f"{count(waiting, 'result')} still await another judge, which may change these figures."
     if labels.question.scale.values[0] < 0:

@@ -1,25 +1,21 @@
 """A study's Dawid-Skene fit, and its pools labelled by either consensus."""
 
-import threading
 from collections.abc import Callable, Iterable, Iterator
-from typing import Any
-
-import numpy as np
 
 from engines.refusal import Refusal
 from judging import dawid_skene
 from judging.consensus import Label
-from judging.dawid_skene import NO_GRADE, Ballots, Crowd
+from judging.dawid_skene import Ballots, Crowd
 from judging.models import Question
-from judging.pool import Item, Pool, read_pools
+from judging.poll import Poll
+from judging.pool import Pool, read_pools
+from judging.recent import Recent
 
 MEDIAN, DAWID_SKENE = "median", "dawid-skene"
 CONSENSUS_NAMES = {MEDIAN: "median", DAWID_SKENE: "Dawid-Skene"}
 MOST_GRADES = 21  # each judge's matrix has the square of this many cells
-REMEMBERED_FITS = 4
 
-_fits: dict[tuple[Any, ...], tuple[dict[int, int], Crowd]] = {}
-_fitting = threading.Lock()
+_fits: Recent[tuple[dict[int, int], Crowd]] = Recent()
 
 
 def checked_consensus(name: str, question: Question) -> str:
@@ -31,7 +27,7 @@ def checked_consensus(name: str, question: Question) -> str:
 
 
 def crowd_at(question: Question, versions: dict[int, int], ballots: Callable[[], Ballots]) -> Crowd:
-    """The fit to the votes of the queries that are not excluded, redone only when a version has moved.
+    """The fit to the finished votes of the queries that are not excluded, redone when a version has moved.
 
     `versions` are those of all the study's queries, read before the votes.
     """
@@ -39,11 +35,7 @@ def crowd_at(question: Question, versions: dict[int, int], ballots: Callable[[],
     known = _fits.get(key)
     if known is None or known[0] != versions:
         known = versions, dawid_skene.fit(ballots(), question.scale.values)
-    with _fitting:
-        _fits.pop(key, None)
-        _fits[key] = known
-        if len(_fits) > REMEMBERED_FITS:
-            del _fits[next(iter(_fits))]
+    _fits.keep(key, known)
     return known[1]
 
 
@@ -53,27 +45,15 @@ def fit_crowd(question: Question) -> Crowd:
     return crowd_at(
         question,
         {query_id: version for query_id, version, _ in queries},
-        lambda: _ballots(item for pool in pools for item in pool.items.values()),
+        lambda: Poll.of(item for pool in pools for item in pool.items.values()).finished().ballots,
     )
 
 
-def _ballots(items: Iterable[Item]) -> Ballots:
-    votes: list[int] = []
-    rulings = []
-    for number, item in enumerate(items):
-        rulings.append(item.label.grade if item.label.adjudicated else NO_GRADE)
-        for judge, grade in item.votes.items():
-            votes += (number, judge, grade)
-    numbers, judges, grades = np.array(votes, dtype=np.int64).reshape(-1, 3).T
-    return Ballots(numbers, judges, grades, np.array(rulings, dtype=np.int64))
-
-
 def relabel(pool: Pool, crowd: Crowd) -> Pool:
-    """Rulings stand, and so does the dispute between rulings that a merge has brought together."""
-    items = [item for item in pool.items.values() if item.votes and not item.adjudications]
-    grades, disputes = crowd.label(_ballots(items))
+    items = [item for item in pool.items.values() if item.votes]
+    grades, disputes = Poll.of(items).labels_by(crowd)
     for item, grade, disputed in zip(items, grades.tolist(), disputes.tolist(), strict=True):
-        item.label = Label(grade, disputed)
+        item.label = Label(grade, disputed, item.label.adjudicated)
     return pool
 
 

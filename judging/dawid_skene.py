@@ -11,11 +11,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 NO_GRADE = -128
-# How firmly a judge's accuracy is held to the crowd's, and each row of their matrix to that accuracy.
-IMAGINED_VOTES = 5.0
+ACCURACY_PRIOR = 20.0  # imagined votes that hold a judge's accuracy to the crowd's
+ROW_PRIOR = 2.0  # and those that hold each row of their matrix to that accuracy
 MOST_ROUNDS = 100
 SETTLED = 1e-4  # the mean change of an item's probabilities in one round
 CLEAR_ODDS = 2.0  # a grade that is not this much likelier than the next is disputed
+FEWEST_CHECKS = 10  # items that show which of two judges to believe
 # Sums of multiples of a power of two are exact, so no order of rows or of ids can tip a close call.
 STEP = 2.0**-24
 
@@ -43,7 +44,7 @@ class Crowd:
     judges: Indexes  # their ids, ascending
     prevalence: Table  # per true grade
     confusion: Table  # by true grade, judge and given grade. A last, average judge stands in for strangers
-    checked: NDArray[np.bool_]  # per judge: compared with two or more others
+    checked: Indexes  # the pairs of judges whose disagreements it can settle, as `_duels` numbers them
 
     def label(self, ballots: Ballots) -> tuple[NDArray[np.int8], NDArray[np.bool_]]:
         """Per item: its ruling, else the likeliest of the grades that it was given; and whether disputed."""
@@ -56,9 +57,9 @@ class Crowd:
         scores = _log_chances(self.prevalence, self.confusion, item, judge * len(self.grades) + given, size)
         scores[~voted] = -np.inf
         second, first = np.sort(scores, axis=0)[-2:]
-        # Nothing in the votes of two judges who only ever meet each other tells which of them is right.
-        unchecked = np.bincount(item, self.checked[judge], size) == 0
-        disputed = (voted.sum(axis=0) > 1) & ((first < second + np.log(CLEAR_ODDS)) | unchecked)
+        disputed = (voted.sum(axis=0) > 1) & (first < second + np.log(CLEAR_ODDS))
+        duels, pairs = _duels(ballots, judge, len(self.judges))
+        disputed[duels[~np.isin(pairs, self.checked)]] = True
         grade = np.where(voted.any(axis=0), self.grades[scores.argmax(axis=0)], NO_GRADE)
         ruled = ballots.ruling != NO_GRADE
         return np.where(ruled, ballots.ruling, grade).astype(np.int8), disputed & ~ruled
@@ -68,7 +69,11 @@ def fit(ballots: Ballots, scale: tuple[int, ...]) -> Crowd:
     # A lone vote says nothing of its judge's skill, and would pass the luck of their queries off as bias.
     opinions = np.bincount(ballots.item, minlength=len(ballots.ruling)) + (ballots.ruling != NO_GRADE)
     ballots = ballots.of_items(opinions > 1)
-    grades, size, item = np.array(scale, dtype=np.int64), len(ballots.ruling), ballots.item
+    size, item, whole = len(ballots.ruling), ballots.item, np.array(scale, dtype=np.int64)
+    # A grade that nobody gives would become a true grade of its own, and draw the hard items to it.
+    used = np.isin(whole, ballots.grade) | np.isin(whole, ballots.ruling)
+    used |= used.sum() < 2
+    grades = whole[used]
     judges, judge = np.unique(ballots.judge, return_inverse=True)
     given = np.searchsorted(grades, ballots.grade)
     cell = judge * len(grades) + given
@@ -86,8 +91,17 @@ def fit(ballots: Ballots, scale: tuple[int, ...]) -> Crowd:
         before, chances = chances, anchored(np.exp(scores - scores.max(axis=0)))
         if np.abs(chances - before).sum() <= SETTLED * size:
             break
-    habits = _habits(chances, item, cell, len(judges))
-    return Crowd(grades, judges.astype(np.int64), *habits, _checked(item, judge, len(judges)))
+    habits = _widened(*_habits(chances, item, cell, len(judges)), used)
+    return Crowd(whole, judges.astype(np.int64), *habits, _checked(ballots, judge, given, len(judges)))
+
+
+def _widened(prevalence: Table, confusion: Table, used: NDArray[np.bool_]) -> tuple[Table, Table]:
+    """To the whole scale, since an item outside the fit may have any grade. Such a vote favours none."""
+    wide = np.full(len(used), prevalence.min())
+    matrices = np.full((len(used), confusion.shape[1], len(used)), 1 / len(used))
+    wide[used] = prevalence
+    matrices[np.ix_(used, np.arange(confusion.shape[1]), used)] = confusion
+    return wide, matrices
 
 
 def _stepped(values: Table) -> Table:
@@ -101,10 +115,10 @@ def _habits(chances: Table, item: NDArray[np.integer], cell: Indexes, judges: in
     counts = counts.reshape(grades, judges + 1, grades)
     right, cast = np.einsum("gjg->j", counts), counts.sum(axis=(0, 2))
     overall = (right.sum() + 2) / (cast.sum() + 3)  # before any vote, right two times in three
-    accuracy = ((right + IMAGINED_VOTES * overall) / (cast + IMAGINED_VOTES))[:, None]
+    accuracy = ((right + ACCURACY_PRIOR * overall) / (cast + ACCURACY_PRIOR))[:, None]
     # Spreading the expected mistakes evenly keeps each true grade from drifting into a neighbour's meaning.
     expected = np.where(np.eye(grades, dtype=bool)[:, None, :], accuracy, (1 - accuracy) / (grades - 1))
-    return _shares(chances.sum(axis=1) + 1), _shares(counts + IMAGINED_VOTES * expected)
+    return _shares(chances.sum(axis=1) + 1), _shares(counts + ROW_PRIOR * expected)
 
 
 def _shares(counts: Table) -> Table:
@@ -120,9 +134,38 @@ def _log_chances(
     return sums + _stepped(np.log(prevalence))[:, None]
 
 
-def _checked(item: NDArray[np.integer], judge: Indexes, judges: int) -> NDArray[np.bool_]:
-    votes = np.bincount(item)[item]
-    pair = votes == 2
-    partner = np.bincount(item, judge).astype(np.int64)[item[pair]] - judge[pair]
-    partners = np.bincount(np.unique(judge[pair] * judges + partner) // max(judges, 1), minlength=judges + 1)
-    return (partners > 1) | (np.bincount(judge[votes > 2], minlength=judges + 1) > 0)
+def _duels(ballots: Ballots, judge: Indexes, judges: int) -> tuple[Indexes, Indexes]:
+    """The items with two votes that differ and no ruling, and a number for each one's pair of judges."""
+    two = (np.bincount(ballots.item, minlength=len(ballots.ruling)) == 2) & (ballots.ruling == NO_GRADE)
+    votes = np.flatnonzero(two[ballots.item])
+    one, other = votes[np.lexsort((judge[votes], ballots.item[votes]))].reshape(-1, 2).T
+    differ = ballots.grade[one] != ballots.grade[other]
+    return ballots.item[one][differ].astype(np.int64), (judge[one] * (judges + 1) + judge[other])[differ]
+
+
+def _checked(ballots: Ballots, judge: Indexes, given: Indexes, judges: int) -> Indexes:
+    """Two judges' own votes cannot tell which of them is right, however many there are.
+
+    That takes contested items with a ruling or a third vote, where the two are not on the same side.
+    """
+    pairs = np.unique(_duels(ballots, judge, judges)[1])
+    if not len(pairs):
+        return pairs
+    from scipy.sparse import csr_array
+
+    item, ruled = ballots.item.astype(np.int64), ballots.ruling != NO_GRADE
+    one_opinion = ballots.ruling.copy()
+    one_opinion[item[~ruled[item]]] = ballots.grade[~ruled[item]]
+    contested = np.bincount(item, ballots.grade != one_opinion[item], len(ruled)) > 0
+    telling = (contested & (ruled | (np.bincount(item, minlength=len(ruled)) > 2)))[item]
+    a, b = np.divmod(pairs, judges + 1)
+
+    def together(place: Indexes) -> Indexes:
+        """Per pair: how many places have a telling vote of each."""
+        votes = (np.ones(telling.sum(), np.int32), (place[telling], judge[telling]))
+        marks = csr_array(votes, shape=(place.max() + 1, judges))
+        return np.asarray((marks.T @ marks)[a, b]).ravel()
+
+    own = np.bincount(judge[telling], minlength=judges)
+    checks = own[a] + own[b] - together(item) - together(item * (given.max() + 1) + given)
+    return pairs[checks >= FEWEST_CHECKS]

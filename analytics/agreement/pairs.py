@@ -21,6 +21,13 @@ def defined(value: float) -> float | None:
     return None if isnan(value) else float(value)
 
 
+def one_grade_throughout(confusion: NDArray[np.int64], rows: str, columns: str) -> str:
+    """Why a matrix that has items has no kappa."""
+    sides = [(rows, confusion.any(axis=1)), (columns, confusion.any(axis=0))]
+    constant = " and ".join(name for name, used in sides if used.sum() == 1)
+    return f"{constant} gave one grade throughout the shared items, so agreement cannot be told from chance."
+
+
 @dataclass(frozen=True)
 class Pair:
     a: Member
@@ -41,17 +48,14 @@ class Pair:
             return ""
         if not self.items:
             return "These two have not graded the same item."
-        sides = [(self.a, self.confusion.any(axis=1)), (self.b, self.confusion.any(axis=0))]
-        constant = [judge.marked_name for judge, used in sides if used.sum() == 1]
-        return (
-            f"{' and '.join(constant)} gave one grade throughout the items that these two share, "
-            "so agreement cannot be told from chance."
-        )
+        return one_grade_throughout(self.confusion, self.a.marked_name, self.b.marked_name)
 
     def data(self) -> dict[str, Any]:
         return {
-            "a": self.a.marked_name,
-            "b": self.b.marked_name,
+            "a": self.a.name,
+            "a_kind": self.a.kind,
+            "b": self.b.name,
+            "b_kind": self.b.kind,
             "items": self.items,
             "raw_agreement": self.raw_agreement,
             "kappa": self.kappa,

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from analytics.agreement.flags import Flag, rushing, straight_lining
-from analytics.agreement.pairs import defined
+from analytics.agreement.pairs import defined, one_grade_throughout
 from analytics.agreement.tallies import load_tallies
 from analytics.labels import NO_LABEL
 from analytics.statistics.pairs import Confusions
@@ -55,9 +55,18 @@ def matching(tallies: NDArray[np.void], reference: str) -> Share:
 class Quality:
     question: Question
     judge: Member
-    tallies: NDArray[np.void]
+    all_tallies: NDArray[np.void]
     grids: NDArray[np.void]
     practice: Share
+
+    @cached_property
+    def tallies(self) -> NDArray[np.void]:
+        """Marks in an unfinished grid are the judge's exceptions, and no fair sample of their work."""
+        return self.all_tallies[~self.all_tallies["waiting"]]
+
+    @cached_property
+    def waiting(self) -> int:
+        return int(self.all_tallies["count"].sum()) - self.answers
 
     @cached_property
     def answers(self) -> int:
@@ -97,6 +106,18 @@ class Quality:
         return matching(self.tallies, "others")
 
     @cached_property
+    def others_agreement(self) -> float | None:
+        return defined(self.against["others"].raw_agreement()[0])
+
+    @cached_property
+    def others_reason(self) -> str:
+        if self.others_kappa is not None:
+            return ""
+        if not self.others.whole:
+            return "The others give none of this judge’s items a label."
+        return one_grade_throughout(self.against["others"].matrix(0), "this judge", "the others").capitalize()
+
+    @cached_property
     def others_kappa(self) -> float | None:
         return defined(self.against["others"].kappa()[0])
 
@@ -125,6 +146,7 @@ class Quality:
             "kind": self.judge.kind,
             "counted": self.judge.counted,
             "answers": self.answers,
+            "answers_waiting": self.waiting,
             "gold_items": self.gold.whole,
             "gold_accuracy": self.gold.value,
             "gold_ci_low": low,
@@ -133,8 +155,9 @@ class Quality:
             "practice_score": self.practice.value,
             "qualified": self.judge.qualified,
             "others_items": self.others.whole,
-            "others_agreement": self.others.value,
+            "others_agreement": self.others_agreement,
             "others_kappa": self.others_kappa,
+            "others_reason": self.others_reason or None,
             "grade_counts": self.grades,
             "cannot_share": self.cannot.value,
             "timed_grids": len(self.timed),

@@ -6,11 +6,11 @@ from typing import Any
 
 from analytics.agreement.pairs import JudgePairs
 from analytics.agreement.quality import Quality, judge_qualities
-from analytics.agreement.summary import Summary, checked_facets, summarise, summarise_by, votes_of
+from analytics.agreement.summary import Doubts, Summary, checked_facets, summarise, summarise_by, votes_of
 from analytics.labels import load_labels
 from analytics.selection import Selection
 from analytics.statistics.votes import Votes
-from judging.members import counted_machines
+from analytics.wording import study_notes
 from judging.models import Question
 
 
@@ -51,16 +51,18 @@ class Agreement:
         return judge_qualities(self.question)
 
     @cached_property
+    def doubts(self) -> Doubts:
+        return Doubts.of(self.selection)
+
+    @cached_property
     def notes(self) -> list[str]:
-        study = self.question.study
-        machines = ", ".join(judge.marked_name for judge in counted_machines(study))
-        return list(
-            filter(None, [study.note, machines and f"These figures include the judgements of {machines}."])
-        )
+        return [*study_notes(self.question.study), *self.doubts.notes]
 
     def data(self) -> dict[str, Any]:
         return {
             **self.overall.data(),
+            "votes_waiting": self.doubts.waiting,
+            "votes_unblinded": self.doubts.unblinded,
             "grades": list(self.question.scale.values),
             "weights": "quadratic",
             "notes": self.notes,

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,9 +13,11 @@ from analytics.selection import Selection
 from analytics.statistics import agreement as statistics
 from analytics.statistics.agreement import LEVELS, Figure, Level
 from analytics.statistics.votes import Votes
+from analytics.wording import waiting_note
 from engines.refusal import Refusal
+from judging.poll import UNBLINDED
 from judging.scales import Scale
-from judging.text import fold
+from judging.text import count, fold
 
 TITLES = {
     "raw_agreement": "Raw agreement",
@@ -25,12 +27,42 @@ TITLES = {
 }
 
 
+def _chosen(selection: Selection) -> NDArray[np.bool_]:
+    """Per vote of the study."""
+    return (selection.chosen & ~selection.labels.excluded)[selection.labels.owners("vote_item")]
+
+
 def votes_of(selection: Selection) -> Votes:
-    """The counted judges' grades in the chosen queries, without the excluded ones."""
-    labels = selection.labels
-    judge, grade = (labels.joined(name).astype(np.int64) for name in ("vote_judge", "vote_grade"))
-    keep = (selection.chosen & ~labels.excluded)[labels.owners("vote_item")]
-    return Votes(labels.vote_items, judge, grade).take(keep)
+    """The counted judges' grades in the chosen queries, without excluded queries and unfinished grids."""
+    poll = selection.labels.poll
+    votes = Votes(poll.vote_item, poll.vote_judge.astype(np.int64), poll.vote_grade.astype(np.int64))
+    return votes.take(_chosen(selection) & ~poll.waiting)
+
+
+class Doubts(NamedTuple):
+    waiting: int  # votes in unfinished grids, which are left out
+    unblinded: int  # among the votes for shared items, which are kept
+
+    @classmethod
+    def of(cls, selection: Selection, judges: Sequence[int] = ()) -> "Doubts":
+        """Among these judges, or else all."""
+        poll, chosen = selection.labels.poll, _chosen(selection)
+        if judges:
+            chosen &= np.isin(poll.vote_judge, judges)
+        used = chosen & ~poll.waiting
+        shared = np.bincount(poll.vote_item[used], minlength=len(poll.item_ruling)) > 1
+        unblinded = used & (poll.vote_flags & UNBLINDED != 0)
+        return cls(int((chosen & poll.waiting).sum()), int(shared[poll.vote_item[unblinded]].sum()))
+
+    @property
+    def notes(self) -> list[str]:
+        notes = [waiting_note(self.waiting)] if self.waiting else []
+        if self.unblinded:
+            notes.append(
+                f"These figures include {count(self.unblinded, 'unblinded vote')}, whose judge may have "
+                "seen the ranking or the others’ grades."
+            )
+        return notes
 
 
 def queries_of(labels: StudyLabels, items: NDArray[np.integer]) -> NDArray[np.int64]:
@@ -49,6 +81,7 @@ class Summary:
     judges: int  # who gave any grade
     figures: dict[str, Figure]  # in the order of `TITLES`
     intervals: dict[str, tuple[float, float] | None]  # of the alphas
+    caveat: str
 
     def data(self) -> dict[str, Any]:
         fields: dict[str, Any] = {"items": self.items, "judges": self.judges}
@@ -56,7 +89,7 @@ class Summary:
             fields[name] = figure.value
             if name in self.intervals:
                 fields[f"{name}_ci_low"], fields[f"{name}_ci_high"] = self.intervals[name] or (None, None)
-        return fields | {"reason": self.reason or None}
+        return fields | {"reason": self.reason or None, "caveat": self.caveat or None}
 
     @property
     def alphas(self) -> list[tuple[Figure, tuple[float, float] | None]]:
@@ -76,7 +109,9 @@ def summarise(votes: Votes, scale: Scale) -> Summary:
         **{f"alpha_{level}": statistics.alpha(votes, level) for level in LEVELS},
     }
     intervals = {f"alpha_{level}": limits for level, limits in statistics.alpha_intervals_95(votes).items()}
-    return Summary(statistics.shared_items(votes), len(votes.judges.values), figures, intervals)
+    return Summary(
+        statistics.shared_items(votes), len(votes.judges.values), figures, intervals, statistics.caveat(votes)
+    )
 
 
 def checked_facets(selection: Selection, by: str) -> list[str]:

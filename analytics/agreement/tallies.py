@@ -28,7 +28,7 @@ TALLY = np.dtype(
     [
         *(("query", "<i8"), ("grid", "<i8"), ("judge", "<i8")),
         *(("answer", "i1"), ("gold", "i1"), ("others", "i1"), ("firm", "?"), ("split", "?")),
-        ("count", "<i4"),
+        *(("waiting", "?"), ("count", "<i4")),
     ]
 )
 TIMING = np.dtype(
@@ -48,6 +48,7 @@ class Mark(NamedTuple):
     others: int  # the label that the other counted judges would give, unless they are split
     firm: bool  # those who gave that very grade outnumber the rest by two or more
     split: bool  # there are several others, and they are not firm
+    waiting: bool = False  # in a grid that is not finished, and so compared with nothing
 
 
 @dataclass(frozen=True)
@@ -64,15 +65,16 @@ class Dealt(NamedTuple):
     seconds: float
 
 
-def marks_in(pool: Pool, question: Question) -> Iterator[Mark]:
-    unblinded = _unblinded_on_gold(pool, question)
+def marks_in(pool: Pool) -> Iterator[Mark]:
     for group, item in pool.items.items():
-        grades, gold = tuple(sorted(item.votes.values())), item.gold
+        grades = tuple(sorted(grade for judge, grade in item.votes.items() if judge not in item.unfinished))
+        gold = item.gold
         for judge, answer in item.answers.items():
+            if judge in item.unfinished:
+                yield Mark(group, judge, answer, NO_LABEL, NO_LABEL, False, False, waiting=True)
+                continue
             # Those who set the gold grade, or may have seen it, are not tested by it.
-            own_gold = (
-                NO_LABEL if gold is None or judge in item.rulers or (judge, group) in unblinded else gold
-            )
+            own_gold = NO_LABEL if gold is None or judge in item.rulers or judge in item.unblinded else gold
             yield Mark(group, judge, answer, own_gold, *_without(grades, item.votes.get(judge)))
 
 
@@ -86,22 +88,6 @@ def _without(grades: tuple[int, ...], own: int | None) -> tuple[int, bool, bool]
         return NO_LABEL, False, label.disputed
     firm = 2 * others.count(label.grade) - len(others) >= 2
     return label.grade, firm, len(others) > 1 and not firm
-
-
-def _unblinded_on_gold(pool: Pool, question: Question) -> set[tuple[int, int]]:
-    documents = [
-        document for item in pool.items.values() if item.gold is not None for document in item.documents
-    ]
-    if not documents:
-        return set()
-    judgements = Judgement.objects.filter(
-        question=question, query=pool.query_id, purpose=Purpose.JUDGING, answer__isnull=False, unblinded=True
-    )
-    return {
-        (judge, pool.groups[document])
-        for judge, document in judgements.values_list("member", "document")
-        if document in pool.groups
-    }
 
 
 def _seconds(measured: float | None, created: datetime, finished: datetime | None, lease: datetime) -> float:
@@ -127,13 +113,11 @@ def _read_grids(question: Question, query_ids: list[int]) -> dict[int, list[Deal
     return {query_id: dealt[query_id] for query_id in query_ids}
 
 
-def _pack(pool: Pool, question: Question, grids: list[Dealt]) -> bytes:
+def _pack(pool: Pool, grids: list[Dealt]) -> bytes:
     grid_of = {
         (grid.judge, pool.groups.get(document)): grid.id for grid in grids for document in grid.documents
     }
-    counts = Counter(
-        (grid_of.get((mark.judge, mark.group), 0), *mark[1:]) for mark in marks_in(pool, question)
-    )
+    counts = Counter((grid_of.get((mark.judge, mark.group), 0), *mark[1:]) for mark in marks_in(pool))
     answers = np.array([(pool.query_id, *key, number) for key, number in counts.items()], TALLY).tobytes()
     timings = [(pool.query_id, grid.id, grid.judge, grid.answers, grid.seconds) for grid in grids]
     return len(answers).to_bytes(4) + answers + np.array(timings, TIMING).tobytes()
@@ -150,7 +134,7 @@ def load_tallies(question: Question) -> Tallies:
         if pool.query_id not in grids:
             first = bisect_left(ids, pool.query_id)
             grids = _read_grids(question, ids[first : first + QUERIES_AT_ONCE])
-        return _pack(pool, question, grids[pool.query_id])
+        return _pack(pool, grids[pool.query_id])
 
     packed = cached(JudgeTallies, question, versions, build, LAYOUT)
     parts = [(packed[id_], 4 + int.from_bytes(packed[id_][:4])) for id_ in ids]

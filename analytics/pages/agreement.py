@@ -7,7 +7,15 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from analytics.agreement.pairs import JudgePairs
-from analytics.agreement.summary import TITLES, queries_of, summarise, summarise_by, usual_level, votes_of
+from analytics.agreement.summary import (
+    TITLES,
+    Doubts,
+    queries_of,
+    summarise,
+    summarise_by,
+    usual_level,
+    votes_of,
+)
 from analytics.pages.confusion import chosen_cell, confusion_table
 from analytics.pages.heat_map import heat_map
 from analytics.pages.judged_images import judged_images
@@ -26,7 +34,7 @@ def agreement(request: HttpRequest, slug: str) -> HttpResponse:
     stamp = study_stamp(study)
     if response := unchanged(request, stamp):
         return response
-    view = View(request, study)
+    view = View(request, study, by_consensus=False)
     selection, question = view.selection, view.labels.question
     votes = votes_of(selection)
     overall = summarise(votes, question.scale)
@@ -57,6 +65,7 @@ def agreement(request: HttpRequest, slug: str) -> HttpResponse:
         section="overall",
         stamp=stamp,
         overall=overall,
+        notes=Doubts.of(selection).notes,
         ordered=alpha != "alpha_nominal",
         alpha_title=TITLES[alpha],
         alpha=overall.figures[alpha],
@@ -80,7 +89,7 @@ def pair(request: HttpRequest, slug: str) -> HttpResponse:
     a, b = (members.get(request.GET.get(side, "")) for side in "ab")
     if a is None or b is None or a == b:
         return redirect("agreement", slug)
-    view = View(request, study)
+    view = View(request, study, by_consensus=False)
     labels, question = view.labels, view.labels.question
     votes = votes_of(view.selection)
     votes = votes.take(np.isin(votes.judge, [a.id, b.id]))
@@ -99,7 +108,10 @@ def pair(request: HttpRequest, slug: str) -> HttpResponse:
             question,
             np.array([query.id for query in labels.queries])[queries],
             lambda pool: (
-                item for item in pool.items.values() if (item.votes.get(a.id), item.votes.get(b.id)) == cell
+                item
+                for item in pool.items.values()
+                if (item.votes.get(a.id), item.votes.get(b.id)) == cell
+                and item.unfinished.isdisjoint((a.id, b.id))
             ),
         )
     return study_page(
@@ -110,6 +122,7 @@ def pair(request: HttpRequest, slug: str) -> HttpResponse:
         section="overall",
         stamp=stamp,
         pair=found,
+        notes=Doubts.of(view.selection, [a.id, b.id]).notes,
         ordered=usual_level(question.scale) != "nominal",
         table=confusion_table(found.confusion, question.scale),
         cell=cell,

@@ -14,6 +14,7 @@ from analytics.agreement.quality import REFERENCES, Quality, judge_qualities, ma
 from analytics.agreement.tallies import marks_in
 from analytics.pages.confusion import chosen_cell, confusion_table
 from analytics.pages.judged_images import judged_images
+from analytics.wording import waiting_note
 from judging.access import researcher_of
 from judging.members import counted_machines
 from judging.models import Member, Study
@@ -35,7 +36,7 @@ ORDERS: dict[str, Callable[[Quality], Any]] = {
     "answers": lambda each: -each.answers,
     "gold": lambda each: _lowest_first(each.gold.value),
     "practice": lambda each: _lowest_first(each.practice.value),
-    "others": lambda each: _lowest_first(each.others.value),
+    "others": lambda each: _lowest_first(each.others_agreement),
     "cannot": lambda each: -(each.cannot.value or 0),
     "time": lambda each: _lowest_first(each.seconds_per_item),
 }
@@ -65,6 +66,7 @@ def qualities(request: HttpRequest, slug: str) -> HttpResponse:
         page=page_of(request, judges, ROWS_PER_PAGE),
         order=order,
         flagged=sum(bool(each.flags) for each in judges),
+        waiting_note=waiting_note(sum(each.waiting for each in judges)),
         has_gold=any(each.gold.whole for each in judges),
         scale=question.scale,
         simulated=counted_machines(study),
@@ -102,7 +104,7 @@ def _images(
         np.repeat(in_cell["query"], in_cell["count"]),
         lambda pool: (
             pool.items[mark.group]
-            for mark in marks_in(pool, question)
+            for mark in marks_in(pool)
             if mark.judge == quality.judge.id and (mark.answer, getattr(mark, reference)) == cell
         ),
     )
@@ -119,6 +121,7 @@ def one_judge(request: HttpRequest, slug: str, member_id: int) -> HttpResponse:
     scale = question.scale
     context: dict[str, Any] = {}
     if quality := next((each for each in judge_qualities(question) if each.judge == judge), None):
+        context["waiting_note"] = waiting_note(quality.waiting)
         context["tables"] = {
             name: confusion_table(table.matrix(0), scale) for name, table in quality.against.items()
         }

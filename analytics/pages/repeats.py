@@ -15,7 +15,7 @@ LISTS_PER_PAGE = 25
 
 def repeats(request: HttpRequest, slug: str) -> HttpResponse:
     member = researcher_of(request, slug)
-    view = View(request, member.study)
+    view = View(request, member.study, by_consensus=False)
     context = {"section": "repeats", **view.context()}
     if not member.study.only_measures:
         selection, lists = view.selection, view.labels.lists

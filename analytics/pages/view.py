@@ -38,7 +38,7 @@ def _or_default(request: HttpRequest) -> AbstractContextManager[None]:
 
 
 class View:
-    def __init__(self, request: HttpRequest, study: Study) -> None:
+    def __init__(self, request: HttpRequest, study: Study, *, by_consensus: bool = True) -> None:
         self.study = study
         self.labels = load_labels(find_question(study))
         self.filters = {
@@ -49,8 +49,9 @@ class View:
         }
         if "common" in request.GET:
             self.filters["common"] = "on"
-        with _or_default(request):
-            self.labels = labelled_by(request.GET.get("consensus") or MEDIAN, self.labels)
+        if by_consensus:
+            with _or_default(request):
+                self.labels = labelled_by(request.GET.get("consensus") or MEDIAN, self.labels)
         if self.labels.consensus != MEDIAN:
             self.filters["consensus"] = self.labels.consensus
         self.selection = Selection(self.labels, facets, common="common" in self.filters)
@@ -114,6 +115,7 @@ class View:
             "consensus_names": CONSENSUS_NAMES,
             "awaiting_judges": self.selection.awaiting_judges,
             "negative_grades": self.labels.question.scale.values[0] < 0,
+            "nothing_matches": bool(self.selection.facets) and not self.selection.chosen.any(),
             "uneven": self.selection.uneven,
             "simulated": counted_machines(self.study),
         }

@@ -8,9 +8,8 @@ from django.http import HttpRequest, HttpResponse
 from analytics.measures import Measure
 from analytics.measures.precision import MeanWorth
 from analytics.pages.view import View
-from analytics.statistics.paired import FEWEST_QUERIES
 from analytics.winners import Finding, JudgeStanding, Pair, Standing, Winners, winners_by_judge
-from analytics.wording import number, share_judged
+from analytics.wording import number, share_judged, waiting_note
 from engines.refusal import Refusal
 from judging.access import researcher_of
 from judging.pages.rendering import page_of, study_page
@@ -40,6 +39,7 @@ def winners(request: HttpRequest, slug: str) -> HttpResponse:
         context["impossible"] = str(refusal)
     else:
         context["from_samples"] = isinstance(view.measure, MeanWorth)
+        context["waiting_note"] = waiting_note(found.waiting)
         if found.consensus:
             context |= _table(request, found, found.consensus)
     return study_page(request, member, "analytics/winners.html", "agreement", **context)
@@ -106,7 +106,7 @@ def verdict(found: Winners) -> tuple[str, str]:
         return (
             "These grades cannot tell whether the order depends on the judge.",
             f"That takes a judge who shares results of every engine with another judge or an adjudicator, "
-            f"in {FEWEST_QUERIES} or more queries.",
+            f"in {found.fewest_queries} or more queries.",
         )
     if found.depends_on_judge:
         names = [each.judge.marked_name for each in compared if each.finding == Finding.REVERSED]

@@ -34,10 +34,20 @@ def shared_items(votes: Votes) -> int:
     return int(votes.patterns.items.sum())
 
 
+def caveat(votes: Votes) -> str:
+    """Why the figures, though defined, may mislead."""
+    if votes.varying_judges != 1:
+        return ""
+    return (
+        "Only one judge gave more than one grade to the shared items, so kappa and alpha "
+        "cannot show agreement. Read AC1 and raw agreement."
+    )
+
+
 def raw_agreement(votes: Votes) -> Figure:
     """The share of an item's pairs of judges who gave the same grade, averaged over the shared items."""
     patterns = votes.patterns
-    if reason := _why_undefined(patterns):
+    if reason := _why_undefined(votes):
         return Figure(None, reason)
     return Figure(_observed(patterns))
 
@@ -45,7 +55,7 @@ def raw_agreement(votes: Votes) -> Figure:
 def fleiss_kappa(votes: Votes) -> Figure:
     """Fleiss (1971). Every item weighs the same, however many judges it has."""
     patterns = votes.patterns
-    if reason := _why_undefined(patterns):
+    if reason := _why_undefined(votes):
         return Figure(None, reason)
     return _beyond_chance(patterns, float(np.square(_grade_shares(patterns)).sum()))
 
@@ -53,7 +63,7 @@ def fleiss_kappa(votes: Votes) -> Figure:
 def gwet_ac1(votes: Votes, categories: int) -> Figure:
     """Gwet (2008). `categories` counts the grades of the scale, used or not: a guess can land on any."""
     patterns = votes.patterns
-    if reason := _why_undefined(patterns):
+    if reason := _why_undefined(votes):
         return Figure(None, reason)
     if categories < len(patterns.grades):
         raise ValueError(f"{len(patterns.grades)} grades were given on a scale of {categories}")
@@ -64,7 +74,7 @@ def gwet_ac1(votes: Votes, categories: int) -> Figure:
 def alpha(votes: Votes, level: Level) -> Figure:
     """1 - observed disagreement / the disagreement expected if the same votes were dealt at random."""
     patterns = votes.patterns
-    if reason := _why_undefined(patterns):
+    if reason := _why_undefined(votes):
         return Figure(None, reason)
     sample = _coincidences(patterns.votes, patterns.items[np.newaxis])
     return Figure(float(_alphas(patterns.grades, sample, [level])[0, 0]))
@@ -77,7 +87,7 @@ def alpha_intervals_95(votes: Votes) -> dict[Level, tuple[float, float] | None]:
     an interval of no width would claim certainty.
     """
     patterns = votes.patterns
-    if _why_undefined(patterns):
+    if _why_undefined(votes):
         return dict.fromkeys(LEVELS)
     if len(patterns.items) > MOST_PATTERNS:
         limits = _limits(patterns.grades, _resampled_blocks(patterns))
@@ -139,11 +149,14 @@ def _beyond_chance(patterns: Patterns, chance: float) -> Figure:
     return Figure((_observed(patterns) - chance) / (1 - chance))
 
 
-def _why_undefined(patterns: Patterns) -> str:
+def _why_undefined(votes: Votes) -> str:
+    patterns = votes.patterns
     if not len(patterns.items):
         return "No item has been graded by two judges yet."
     if len(patterns.grades) < 2:
         return "Every shared item got the same grade from everyone, so agreement cannot be told from chance."
+    if not votes.varying_judges:
+        return "Each judge gave one grade to all their shared items, so chance cannot be ruled out."
     return ""
 
 

@@ -27,6 +27,11 @@ class Difference:
         return self.p < LEVEL
 
 
+def least_p(differences: int) -> float:
+    """No randomisation test could give less than the chance that all the differences point one way."""
+    return 2.0 ** (1 - differences)
+
+
 def paired_difference(differences: NDArray[np.float64], limit: float) -> Difference:
     """A paired t-test that a few equal differences cannot fool. No difference can exceed `limit`."""
     from scipy.special import stdtr, stdtrit
@@ -39,8 +44,7 @@ def paired_difference(differences: NDArray[np.float64], limit: float) -> Differe
     squares = float(np.square(differences - mean).sum() + np.square(differences).max())
     error = sqrt(squares / (size - 1) / size)
     reach = error * float(stdtrit(size - 1, 1 - LEVEL / 2))
-    # No randomisation test could give less than the chance that all the differences point one way.
-    p = max(2 * float(stdtr(size - 1, -abs(mean) / error)), 2.0 ** (1 - int(differing)))
+    p = max(2 * float(stdtr(size - 1, -abs(mean) / error)), least_p(int(differing)))
     return Difference(mean, max(mean - reach, -limit), min(mean + reach, limit), p)
 
 

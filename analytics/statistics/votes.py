@@ -66,6 +66,14 @@ class Votes:
         return (np.bincount(item) > 1)[item]
 
     @cached_property
+    def varying_judges(self) -> int:
+        """How many gave more than one grade to the shared items."""
+        judge, grade = self.judges.place[self.shared], self.grade[self.shared]
+        one_grade = np.zeros(len(self.judges.values), dtype=grade.dtype)
+        one_grade[judge] = grade
+        return int(np.count_nonzero(np.bincount(judge[grade != one_grade[judge]])))
+
+    @cached_property
     def patterns(self) -> Patterns:
         shared_items, item = numbered(self.items.place[self.shared])
         grades, grade = numbered(self.grade[self.shared])

@@ -11,6 +11,7 @@ from evalsite.cli.figures import format_option, print_table
 from evalsite.cli.options import open_question, question_option, say, study_argument
 
 if TYPE_CHECKING:
+    from analytics.agreement.quality import Share
     from analytics.agreement.report import Agreement
 
 PARTS = ["summary", "pairs", "judges"]
@@ -21,8 +22,23 @@ def _number(value: float | None, form: str = ".3f") -> str:
     return "–" if value is None else format(value, form)
 
 
+def _share(share: "Share") -> str:
+    return f"{share.percent} of {share.whole:,}" if share.whole else "–"
+
+
 def _interval(limits: tuple[float, float] | None) -> str:
     return f" ({limits[0]:.3f} to {limits[1]:.3f})" if limits else ""
+
+
+def _header(facets: Sequence[str], columns: list[str]) -> list[str]:
+    """A facet's name is the researcher's own, and may be that of a figure."""
+    names: list[str] = []
+    for facet in facets:
+        name = facet
+        while name in columns or name in names or (name != facet and name in facets):
+            name = f"facet_{name}"
+        names.append(name)
+    return [*names, *columns]
 
 
 def _summary_table(found: "Agreement") -> list[list[str]]:
@@ -38,14 +54,16 @@ def _summary_table(found: "Agreement") -> list[list[str]]:
     if not found.by:
         return lines
     alpha = f"alpha_{usual_level(found.question.scale)}"
-    lines = [[*found.by, "items", "judges", *TITLES, ""]]
+    lines = [_header(found.by, ["items", "judges", *TITLES, ""])]
     for by, summary in [*found.groups, (dict.fromkeys(found.by, "(all)"), overall)]:
         figures = [
             _number(figure.value) + _interval(summary.intervals[name] if name == alpha else None)
             for name, figure in summary.figures.items()
         ]
         names = [value or "(none)" for value in by.values()]
-        lines.append([*names, f"{summary.items:,}", f"{summary.judges:,}", *figures, summary.reason])
+        lines.append(
+            [*names, f"{summary.items:,}", f"{summary.judges:,}", *figures, summary.reason or summary.caveat]
+        )
     return lines
 
 
@@ -64,18 +82,18 @@ def _pairs_table(found: "Agreement") -> list[list[str]]:
 
 def _judges_table(found: "Agreement") -> list[list[str]]:
     header = ["judge", "answers", "gold", "practice", "with others", "cannot", "s/grid", "s/item", "flags"]
-    return [header] + [
+    return [[*header, ""]] + [
         [
             each.judge.marked_name + ("" if each.judge.counted else ", left out"),
             f"{each.answers:,}",
-            *(
-                f"{share.percent} of {share.whole:,}" if share.whole else "–"
-                for share in (each.gold, each.practice, each.others)
-            ),
+            _share(each.gold),
+            _share(each.practice),
+            "–" if each.others_agreement is None else _share(each.others),
             each.cannot.percent,
             _number(each.seconds_per_grid, ".1f"),
             _number(each.seconds_per_item, ".2f"),
             " ".join(f"{flag.name.capitalize()}: {flag.evidence}" for flag in each.flags),
+            each.others_reason if each.others.whole else "",
         ]
         for each in found.judges
     ]
@@ -112,7 +130,9 @@ def _print_csv(found: "Agreement", part: str) -> None:
         [*by, *(json.dumps(v, ensure_ascii=False) if isinstance(v, list | dict) else v for v in row.values())]
         for by, row in rows
     )
-    sys.stdout.buffer.writelines(piece.encode() for piece in csv_lines([*names, *rows[0][1]], cells))
+    sys.stdout.buffer.writelines(
+        piece.encode() for piece in csv_lines(_header(names, list(rows[0][1])), cells)
+    )
 
 
 @click.command()
@@ -137,7 +157,7 @@ def agreement(study: str, by: str, only: str | None, form: str, question: str) -
         _print_csv(found, only or "summary")
     else:
         _print_tables(found, only)
-    for note in filter(None, [found.overall.reason, *found.notes]):
+    for note in filter(None, [found.overall.reason, found.overall.caveat, *found.notes]):
         say(note)
 
 

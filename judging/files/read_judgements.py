@@ -4,8 +4,8 @@ from functools import cache, partial
 
 from engines.refusal import Refusal
 from judging import bulk
-from judging.crowd import DAWID_SKENE, MEDIAN, MOST_GRADES, pools_by
 from judging.files.columns import answer_in, find_column, has_query_ids, is_set, names_documents, picker
+from judging.files.labels import without_own_labels
 from judging.files.plan import Plan, Vote
 from judging.files.read_results import check_override, named_by
 from judging.files.sources import Source
@@ -69,28 +69,15 @@ def read_judgements(plan: Plan, table: Table, source: Source, *, judge: str) -> 
             "Each grade went to the picture that came with it, or else to the first."
         )
     if holds_labels:
-        _drop_own_labels(plan, answers, MEDIAN)
-        if len(plan.question.scale.grades) <= MOST_GRADES:
-            _drop_own_labels(plan, answers, DAWID_SKENE)
+        answers = without_own_labels(plan, table.name, answers)
         column = table.header.index("disputed")
-        if answers and (disputed := sum(is_set(cells[column]) for _, cells in table.rows())):
+        plain = any(vote.purpose == Purpose.JUDGING for vote in answers)
+        if plain and (disputed := sum(is_set(cells[column]) for _, cells in table.rows())):
             plan.notes.append(
                 f"{table.name}: {count(disputed, 'disputed label')} came in as plain grades. "
                 "Import the judgements instead to keep the disputes."
             )
     return answers
-
-
-def _drop_own_labels(plan: Plan, answers: dict[Vote, tuple[int, bool]], consensus: str) -> None:
-    """A study's own labels are nobody's second opinion, and must not settle its disputes."""
-    votes: dict[int, list[Vote]] = {}
-    for vote in answers:
-        if vote.query.row.pk:
-            votes.setdefault(vote.query.row.pk, []).append(vote)
-    for pool in pools_by(consensus, plan.question, votes) if votes else ():
-        for vote in votes[pool.query_id]:
-            if vote.draft.id in pool.groups and pool.item_of(vote.draft.id).label.grade == answers[vote][0]:
-                del answers[vote]
 
 
 def _purpose(cell: str) -> str:

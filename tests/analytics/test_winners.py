@@ -74,10 +74,10 @@ def test_a_judge_who_prefers_the_other_engine_reverses_the_order():
 
 
 def test_judges_of_different_queries_are_not_taken_to_disagree():
-    cast = study()
+    cast = study(16)
     for name in "12":
-        judge(cast, f"early {name}", range(6), A=9, B=2)
-        judge(cast, f"late {name}", range(6, 12), A=2, B=9)
+        judge(cast, f"early {name}", range(8), A=9, B=2)
+        judge(cast, f"late {name}", range(8, 16), A=2, B=9)
     found, by = winners(cast)
     assert (by["early 1"].own.leader.name, by["late 1"].own.leader.name) == ("A", "B")
     assert (found.depends_on_judge, found.consensus.leader) == (False, None)
@@ -96,13 +96,49 @@ def test_what_a_judge_did_not_grade_is_not_irrelevant():
     assert winners(cast, "AP")[1]["part"].finding == "nothing"
 
 
-def test_a_negative_grade_is_no_gap():
+def test_a_negative_grade_is_unjudged_as_on_the_dashboard():
     cast = study(scale="-1,0,1")
     for name in ("first", "second"):
         judge(cast, name, A=8, B=4)
-    cast.grade("q0", {"A0": -1, "A9": -1})
-    first = winners(cast, only=frozenset([cast.study.queries.first().id]))[1]["first"]
-    assert (first.own.scores, first.own.judged) == (pytest.approx([0.7, 0.4]), [1, 1])
+        rows = [(f"q{n}", f"B{rank}", name, -1) for n in range(12) for rank in range(4, 10)]
+        cast.load("query,document,judge,grade", rows)
+    found, by = winners(cast)
+    assert found.consensus.judged == by["first"].own.judged == pytest.approx([1, 0.4])
+    assert [row["judged"] for row in cast.report("P@10")] == pytest.approx([1, 0.4])
+    assert (by["first"].finding, by["first"].own.leader) == ("uneven", None)
+
+
+@pytest.mark.parametrize(("measure", "queries"), [("P@10", 12), ("AP", 11)])
+def test_one_judges_negative_grade_leaves_both_sides_of_their_comparison(measure, queries):
+    cast = study(scale="-1,0,1")
+    for name in ("first", "second", "third"):
+        judge(cast, name, A=8, B=4)
+    cast.grade("q0", {"A0": -1})
+    first = winners(cast, measure)[1]["first"]
+    assert (first.own.queries, first.own.scores) == (queries, first.consensus.scores)
+
+
+@pytest.mark.parametrize("purpose", ["gold", "adjudication"])
+@pytest.mark.parametrize(("ruler", "finding", "depends"), [("solo", "alone", None), ("chief", "same", False)])
+def test_a_ruling_is_a_second_opinion_only_from_somebody_else(purpose, ruler, finding, depends):
+    cast = study()
+    judge(cast, "solo", A=8, B=4)
+    rows = [(f"q{n}", f"{engine}0", ruler, 1, purpose) for n in range(12) for engine in "AB"]
+    cast.load("query,document,judge,grade,purpose", rows)
+    found, by = winners(cast)
+    assert (by["solo"].finding, found.depends_on_judge) == (finding, depends)
+
+
+@pytest.mark.parametrize(("queries", "findings"), [(9, {"too few"}), (10, {"reversed", "same"})])
+def test_queries_are_too_few_where_no_corrected_test_could_pass(queries, findings):
+    """Five judges and three pairs make 15 tests: 15 / 2**8 is over 0.05, and 15 / 2**9 under."""
+    cast = study(queries, engines="ABC")
+    for name in "abcd":
+        judge(cast, name, range(queries), A=10, B=0, C=5)
+    judge(cast, "odd", range(queries), A=0, B=10, C=5)
+    found, _ = winners(cast)
+    assert ({each.finding for each in found.judges}, found.fewest_queries) == (findings, 10)
+    assert ("cannot tell" in said(cast)) == (queries == 9)
 
 
 def test_a_lone_judge_cannot_agree_with_themselves():
@@ -210,7 +246,7 @@ def test_filters_and_missing_lists_narrow_the_queries():
     assert winners(cast)[1]["first"].own.queries == 12
     assert winners(cast, facets={"topic": "plants"})[1]["first"].own.queries == 7
     assert "use Dawid-Skene labels" in said(cast, consensus="dawid-skene")
-    assert "No query can be scored" in said(cast, **{"f.topic": "logos"})
+    assert "No query matches" in said(cast, **{"f.topic": "logos"})
 
 
 def test_where_there_is_nothing_to_compare_the_page_says_why():

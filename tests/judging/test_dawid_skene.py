@@ -104,6 +104,37 @@ def test_two_judges_who_meet_nobody_else_stay_in_dispute():
     assert labelled(ballots({1: 0, 2: 1}, {1: 1, 2: 0})) == ([0, 0], [True, True])
 
 
+STRICT_AND_LENIENT = [{1: 0, 2: 1}] * 120 + [{1: 1, 2: 1}] * 800 + [{1: 0, 2: 0}] * 80
+
+
+@pytest.mark.parametrize(
+    "more",
+    [{1: 1, 2: 1, 3: 1}, {1: 1, 2: 1, 3: 0}, {1: 1, 3: 1}, {1: 1, 3: 1, 4: 1}],
+    ids=["agreeing with both", "against both", "beside one", "beside one, all agreed"],
+)
+@pytest.mark.parametrize("times", [1, 50])
+def test_votes_that_take_neither_side_settle_no_dispute(more, times):
+    assert labelled(ballots(*STRICT_AND_LENIENT, *[more] * times))[1][:1000] == [True] * 120 + [False] * 880
+
+
+@pytest.mark.parametrize("side", [0, 1])
+@pytest.mark.parametrize("by", ["rulings", "a third judge"])
+def test_ten_checks_settle_two_judges_disputes_and_nine_do_not(side, by):
+    def checked(times):
+        items = [{1: 0, 2: 1} if by == "rulings" else {1: 0, 2: 1, 3: side}] * times
+        rulings = dict.fromkeys(range(1000, 1000 + times), side) if by == "rulings" else {}
+        grade, disputed = labelled(ballots(*STRICT_AND_LENIENT, *items, rulings=rulings))
+        return set(grade[:120]), sum(disputed[:120])
+
+    assert (checked(9)[1], checked(10)) == (120, ({side}, 0))
+
+
+def test_grades_that_nobody_gave_change_nothing():
+    votes, _, _ = simulated(500, 40, 4, [0.2, 0.3, 0.5], (0.4, 0.8))
+    assert labelled(votes, tuple(range(-2, 9))) == labelled(votes, (0, 1, 2))
+    assert fit(votes, (0, 1, 2, 3)).label(ballots({1: 3}, {1: 3, 2: 3}))[0].tolist() == [3, 3]
+
+
 def test_rulings_stand_and_teach_who_is_right():
     items = [{1: grade, 2: 1 - grade, 3: 1 - grade} for grade in [0, 1] * 20]
     assert labelled(ballots(*items))[0] == [1, 0] * 20

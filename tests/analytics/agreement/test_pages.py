@@ -70,6 +70,14 @@ def test_the_page_splits_by_facet_and_offers_adjudication(cast):
     assert offered == unblinded() == {"rose", "acme"}
 
 
+def test_the_page_takes_no_consensus_and_says_when_a_filter_matches_nothing(cast):
+    researcher = cast.researcher()
+    for path in ("agreement", "duplicates/repeats"):
+        assert 'name="consensus"' not in researcher.page(f"{path}?consensus=dawid-skene").text
+        text = researcher.page(f"{path}?f.topic=typo").text
+        assert "No query matches these filters" in text and " yet</h2>" not in text
+
+
 def test_pages_of_images_miss_and_repeat_none():
     cast, expected = Cast(), [(query, f"d{n}") for query in ("rose", "fern", "moss") for n in range(35)]
     rows = [(*item, judge, grade) for item in expected for judge, grade in [("a", 1), ("b", 0)]]

@@ -55,7 +55,7 @@ def test_the_others_label_is_made_without_the_judge_and_without_those_left_out()
     assert {name: (row["others_items"], row["others_agreement"]) for name, row in rows(cast).items()} == {
         "a": (2, 1 / 2),
         "b": (2, 1 / 2),
-        "c": (1, 1),
+        "c": (1, None),
         "out": (4, 3 / 4),
     }
 

@@ -8,6 +8,8 @@ from random import Random
 import krippendorff
 import pytest
 
+from analytics.agreement.report import Agreement
+from evalsite.cli.agreement import _print_csv
 from judging.members import find_member, set_counted
 from tests.cast import Cast
 from tests.real_data import real_data
@@ -114,6 +116,8 @@ def test_each_facet_value_has_the_figures_of_its_own_queries():
         ({"a": [1, 0], "b": [None, None, 1, 0]}, "two judges", ["not graded the same item"]),
         ({"a": [1, 0], "b": ["cannot", "cannot", 1]}, "two judges", ["not graded the same item"]),
         ({"a": [1, 1], "b": [1, 1]}, "same grade", ["a and b gave one grade throughout"]),
+        ({"a": [1, 1], "b": [0, 0]}, "Each judge", ["a and b gave one grade throughout"]),
+        ({"a": [1], "b": [0]}, "Each judge", ["a and b gave one grade throughout"]),
     ],
 )
 def test_no_shared_items_or_no_variation_gives_null_and_the_reason(judges, reason, pair_reasons):
@@ -124,6 +128,57 @@ def test_no_shared_items_or_no_variation_gives_null_and_the_reason(judges, reaso
     for pair, why in zip(found["pairs"], pair_reasons, strict=True):
         assert (pair["raw_agreement"], pair["kappa"], pair["weighted_kappa"]) == (None, None, None)
         assert why in pair["reason"]
+    for row in found["judge_quality"]:
+        assert (row["others_agreement"], row["others_kappa"]) == (None, None)
+        assert ("one grade throughout" if found["items"] else "none of") in row["others_reason"]
+
+
+@pytest.mark.django_db
+def test_where_one_judge_alone_varies_the_textbook_values_come_with_a_caveat():
+    cast = Cast()
+    grade(cast, "rose", a=[1] * 100, b=[0] + [1] * 99)
+    found = ask(cast).json()
+    assert (found["alpha_nominal"], found["reason"]) == (pytest.approx(0), None)
+    assert found["gwet_ac1"] == pytest.approx((0.99 - 0.00995) / (1 - 0.00995))
+    assert "Only one judge" in found["caveat"] and found["caveat"] in cast.researcher().page("agreement").text
+    row = found["judge_quality"][1]
+    assert (row["others_agreement"], row["others_kappa"]) == (0.99, None)
+    assert row["others_reason"].startswith("The others gave one grade")
+    grade(cast, "rose", a=[0])
+    assert ask(cast).json()["caveat"] is None
+
+
+@pytest.mark.django_db
+def test_unblinded_votes_on_shared_items_are_counted_in_a_note():
+    cast = Cast()
+    rows = [("rose", f"d{n}", judge, n % 2, judge == "b") for n in range(20) for judge in "ab"]
+    cast.load("query,document,judge,grade,unblinded", [*rows, ("rose", "lone", "b", 1, True)])
+    found = ask(cast).json()
+    assert (found["votes_unblinded"], found["alpha_nominal"]) == (20, 1)
+    assert "20 unblinded votes" in found["notes"][0]
+    assert found["notes"][0] in cast.researcher().page("agreement").text
+
+
+@pytest.mark.django_db
+def test_pairs_and_judges_can_be_joined_and_keep_their_kind():
+    cast = Cast()
+    rows = [("rose", "d", "a", 1, "person", True), ("rose", "d", "m", 1, "model", True)]
+    cast.load("query,document,judge,grade,judge_kind,counted", rows)
+    found = ask(cast).json()
+    (pair,) = found["pairs"]
+    sides = [(pair[side], pair[f"{side}_kind"]) for side in "ab"]
+    assert sides == [(row["judge"], row["kind"]) for row in found["judge_quality"]]
+    assert sides == [("a", "person"), ("m", "model")]
+
+
+@pytest.mark.django_db
+def test_a_facet_named_like_a_figure_gets_a_column_of_its_own(capsys):
+    cast = Cast()
+    cast.load("query,items,facet_items", [("rose", "few", "other")])
+    grade(cast, "rose", a=[1, 0], b=[1, 0])
+    _print_csv(Agreement.of(cast.question, "items,facet_items"), "summary")
+    row = next(csv.DictReader(io.StringIO(capsys.readouterr().out)))
+    assert (row["facet_facet_items"], row["facet_items"], row["items"]) == ("few", "other", "2")
 
 
 @pytest.mark.django_db

@@ -117,6 +117,8 @@ def test_krippendorffs_published_example(level):
         ([[1, 0, _], [_, _, 1]], 0, "two judges"),
         ([[1, 1], [1, 1]], 2, "same grade"),
         ([[1, 1, 0], [1, 1, _]], 2, "same grade"),
+        ([[0], [1]], 1, "Each judge gave one grade"),
+        ([[1, 1, 1, 0], [0, 0, 0, _]], 3, "Each judge gave one grade"),
     ],
 )
 def test_no_shared_items_or_no_variation_gives_a_reason_and_no_number(table, shared, reason):
