@@ -1,6 +1,7 @@
 // Everything a judge can do to a grid, by name. Keys, buttons and the pointer are ways to call these.
 
 import { announce, count, explain } from "./dom.js";
+import { allowGlance, BREAK_MS, tooSoon } from "./glance.js";
 import { CANNOT } from "./scale.js";
 
 export function gridCommands(grid, { board, viewer, finishing, remarks, references, revisits }) {
@@ -15,6 +16,7 @@ export function gridCommands(grid, { board, viewer, finishing, remarks, referenc
 
   // A range can span pictures that were never on the screen.
   function markRange(answer) {
+    if (tooSoon()) return;
     const shown = board.range.filter((item) => (answer === null || item.seen || board.inView(item)) && item.accepts(answer));
     const skipped = board.range.length - shown.length;
     grid.mark(shown, answer);
@@ -23,6 +25,7 @@ export function gridCommands(grid, { board, viewer, finishing, remarks, referenc
   }
 
   function markCursor(answer) {
+    if (tooSoon()) return false;
     const item = board.cursor;
     if (!item.accepts(answer)) return explain(item.objection(answer));
     grid.mark([item], answer);
@@ -41,11 +44,17 @@ export function gridCommands(grid, { board, viewer, finishing, remarks, referenc
   function answer(value) {
     const { mark: before, position } = board.cursor;
     if (!mark(value) || !viewer.isOpen) return;
-    if (!grid.oneAtATime || grid.revisited) return board.moveBy(1);
+    if (!grid.oneAtATime || grid.revisited) return position + 1 < items.length ? board.moveBy(1) : endRun();
     const open = grid.leftOut;
     const next = open.find((item) => item.position > position) ?? open[0] ?? (before !== null && items[position + 1]);
     if (next) board.moveTo(next);
     else finishing.finish();
+  }
+
+  function endRun() {
+    if (!grid.oneAtATime) viewer.close();
+    allowGlance(BREAK_MS);
+    explain("That was the last picture.");
   }
 
   // Where a click can change nothing, the viewer says why and offers every answer, to a finger too.
@@ -63,7 +72,11 @@ export function gridCommands(grid, { board, viewer, finishing, remarks, referenc
     markRange(anchor.mark ?? (grid.usesDefault ? null : grid.toggled(anchor)));
   }
 
-  function reveal(step, verb) {
+  function retrace(way, verb) {
+    if (grid.finished && history.peek(way)?.choosesDefault) {
+      return explain(`The next step to ${way} would regrade every unmarked picture of this finished grid. Change pictures directly.`);
+    }
+    const step = history[way]();
     if (step?.items.length) board.moveTo(step.items[0]);
     announce(step ? verb : "No more changes");
   }
@@ -77,6 +90,13 @@ export function gridCommands(grid, { board, viewer, finishing, remarks, referenc
   function digit(key) {
     const grade = grid.scale.gradeForDigit(key);
     if (grade !== undefined) answer(grade);
+  }
+
+  // Showing a picture that is not blurred would lift a later flag in advance.
+  function unveil() {
+    const item = board.cursor;
+    if (item.flagged) grid.note([item], { unveiled: !item.unveiled });
+    else explain("This picture is not blurred.");
   }
 
   const step = (by) => () => mark(grid.scale.step(grid.outcome(board.cursor), by));
@@ -105,12 +125,12 @@ export function gridCommands(grid, { board, viewer, finishing, remarks, referenc
     reasons: () => cursorShows() && remarks.open(grid, board.cursor, "reasons"),
     note: () => cursorShows() && remarks.open(grid, board.cursor, "note"),
     flag: () => changeable() && grid.flag(board.cursor),
-    unveil: () => cursorShows() && grid.note([board.cursor], { unveiled: !board.cursor.unveiled }),
+    unveil: () => cursorShows() && unveil(),
     undo: () =>
       (history.canUndo && !grid.locked) || !revisits.earlier
-        ? reveal(history.undo(), "Undone")
+        ? retrace("undo", "Undone")
         : revisits.goAndRefresh(revisits.earlier),
-    redo: () => (history.canRedo || !grid.revisited ? reveal(history.redo(), "Redone") : revisits.goAndRefresh(revisits.later)),
+    redo: () => (history.canRedo || !grid.revisited ? retrace("redo", "Redone") : revisits.goAndRefresh(revisits.later)),
     direction: () => viewer.isOpen || chooseDefault(grid.scale.opposite(grid.defaultGrade)),
     default: chooseDefault,
     "click-grade": (grade) => grid.chooseClickGrade(grade),

@@ -7,6 +7,7 @@ import { Emitter } from "./emitter.js";
 const POLL_MS = { fetching: 2000, open: 5000, empty: 5000 };
 const SLOW_POLL_MS = 20000; // even a finished study can be reopened
 const FEEDBACK_DUE = "feedback-due";
+const STOPPED = ["finished", "paused", "unqualified", "complete"];
 
 export class Dealer extends Emitter {
   state = { reason: "loading" }; // or {grid}, or {feedback}
@@ -16,14 +17,24 @@ export class Dealer extends Emitter {
   #timer;
   #practised;
   #exit = null;
+  #unconfirmed = null; // a grid that was fetched ahead, until the server next says that judging goes on
 
   constructor(parts) {
     super();
     this.#parts = parts;
-    const { outbox, shelf, store, setup } = parts;
+    const { outbox, prefetch, progress, shelf, store, setup } = parts;
     this.#practised = setup.purpose === "judging" && store.read(FEEDBACK_DUE);
     // In another tab, or on another device.
     shelf.on("change", ({ grid }) => grid === this.grid && grid.finished && this.#moveOn());
+    shelf.on("rescaled", () => {
+      prefetch.drop();
+      if (this.grid) this.#dealAgain();
+    });
+    progress.on("progress", ({ state, question }) => {
+      shelf.noteQuestion(question);
+      if (STOPPED.includes(state)) this.#stop();
+      this.#unconfirmed = null;
+    });
     outbox.on("delivered", () => this.deal());
     outbox.on("change", () => this.state.final && !outbox.empty && this.#set({ reason: "loading" }));
     whenWorthRetrying(() => this.deal());
@@ -40,8 +51,7 @@ export class Dealer extends Emitter {
 
   leaveFeedback() {
     this.#forgetPractice();
-    this.#set({ reason: "loading" });
-    this.deal();
+    this.#dealAgain();
   }
 
   async deal() {
@@ -55,11 +65,23 @@ export class Dealer extends Emitter {
       state = { reason: error.signedOut ? "signed-out" : "offline" };
     }
     this.#asking = false;
-    if (state.grid?.finished) state = { reason: "loading" }; // by another tab, while we were asking
+    // While we were asking, another tab may have finished it, or the scale may have changed.
+    if (state.grid && (state.grid.finished || this.#parts.shelf.isOutdated(state.grid))) state = { reason: "loading" };
     if (state.reason) this.#tryAgainAfter(state.reason);
     else this.#failures = 0;
     this.#set(state);
     if (state.grid) this.#parts.progress.refreshSoon(0);
+  }
+
+  #dealAgain() {
+    this.#set({ reason: "loading" });
+    this.deal();
+  }
+
+  // A grid that the judge has begun stays, so that their work on it is not lost.
+  #stop() {
+    this.#parts.prefetch.drop();
+    if (this.grid && this.grid === this.#unconfirmed && !this.grid.history.canUndo) this.#dealAgain();
   }
 
   #moveOn() {
@@ -68,7 +90,7 @@ export class Dealer extends Emitter {
     if (grid.purpose === "practice") store.write(FEEDBACK_DUE, (this.#practised = grid.id));
     if (setup.query) this.#exit = setup.back;
     this.emit("finished", grid);
-    const next = prefetch.take();
+    const next = (this.#unconfirmed = prefetch.take());
     next?.hold();
     this.#set(next ? { grid: next } : { reason: "loading" });
     this.deal();
@@ -90,7 +112,8 @@ export class Dealer extends Emitter {
     // Work may have arrived between the two requests; only a second refusal means that others hold it.
     if (progress.state === "open") dealt = await api.nextGrid(skip);
     if (dealt) return { grid: shelf.take(dealt) };
-    return unsent() || { reason: progress.state, completion: progress.completion, final: true };
+    const idle = progress.state === "done" && !progress.answered && this.#parts.setup.purpose === "judging";
+    return unsent() || { reason: idle ? "nothing" : progress.state, completion: progress.completion, final: true };
   }
 
   #leave() {

@@ -23,6 +23,12 @@ export function announce(text) {
   byId("announcer").textContent = text;
 }
 
+// Messages behind a modal dialog can be neither seen nor heard, so they move into it.
+export function placeMessages(parent) {
+  byId("toast").replaceChildren();
+  parent.append(byId("toast"), byId("announcer"));
+}
+
 // Also shown for a moment, to say why an action did less than was asked.
 export function explain(text) {
   announce(text);

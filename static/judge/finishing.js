@@ -75,11 +75,7 @@ export class Finishing {
   }
 
   get #leftOut() {
-    const kinds = { unseen: [], broken: [], veiled: [] };
-    for (const item of this.#grid.leftOut) {
-      kinds[item.picture === "failed" ? "broken" : item.veiled ? "veiled" : "unseen"].push(item);
-    }
-    return kinds;
+    return this.#grid.leftOutByCause;
   }
 
   #unsettle() {

@@ -8,6 +8,8 @@ import { Scale } from "./scale.js";
 
 const KEPT = ["seen", "default", "seconds"];
 
+const lastDefaults = new Map(); // for when storage fails
+
 export class Grid extends Emitter {
   history = new History();
   finished = false;
@@ -17,12 +19,14 @@ export class Grid extends Emitter {
   #outbox;
   #store;
   #dealtRevision;
+  #defaultRevision = -1;
   #coveredByDefault = new Set(); // the items that Finish gave the default, or would have if unmarked
 
   constructor(dealt, { outbox, store }) {
     super();
     this.id = dealt.id;
     this.purpose = dealt.purpose;
+    this.question = dealt.question;
     this.items = dealt.items.map((item, position) => new Item(item, position));
     this.#outbox = outbox;
     this.#store = store;
@@ -33,17 +37,18 @@ export class Grid extends Emitter {
     const { query, description, references, locked } = dealt;
     Object.assign(this, { query, description, references, locked, scale: Scale.of(dealt.scale) });
     this.#dealtRevision = dealt.revision;
-    this.finished ||= dealt.finished || this.#outbox.hasFinished(this.id);
+    this.#absorbDefault(dealt);
     this.seconds = Math.max(this.seconds, dealt.seconds);
     for (const item of this.items) item.update(dealt.items[item.position], locked);
     for (const save of this.#outbox.catchUp(dealt)) this.absorb(save);
+    if (dealt.finished || this.#outbox.hasFinished(this.id)) this.#close();
     this.emit("change", this.items);
   }
 
   // When it is shown. A grid that was fetched ahead takes the default that the judge uses by then.
   begin() {
-    if (this.scale.has(this.defaultGrade)) return;
-    const choices = [this.#recall("default"), this.#store.read(this.#lastDefaultKey), this.scale.highest];
+    const key = this.#lastDefaultKey;
+    const choices = [this.defaultGrade, this.#recall("default"), lastDefaults.get(key), this.#store.read(key), this.scale.highest];
     this.#useDefault(this.forResearchers ? this.scale.lowest : choices.find((grade) => this.scale.has(grade)));
     this.#remember("default", this.defaultGrade);
     this.#mergeSeen(this.#recall("seen"));
@@ -67,6 +72,12 @@ export class Grid extends Emitter {
     return this.items.filter((item) => !item.locked && this.outcome(item) === null);
   }
 
+  get leftOutByCause() {
+    const causes = { unseen: [], broken: [], veiled: [] };
+    for (const item of this.leftOut) causes[item.picture === "failed" ? "broken" : item.veiled ? "veiled" : "unseen"].push(item);
+    return causes;
+  }
+
   // What a click does. It unmarks only where the default then stands in.
   toggled({ mark }) {
     if (!this.usesDefault) return this.scale.binary && this.scale.has(mark) ? this.scale.opposite(mark) : this.clickGrade;
@@ -77,10 +88,10 @@ export class Grid extends Emitter {
   mark(items, answer) {
     const changing = items.filter((item) => item.mark !== answer && item.accepts(answer));
     if (!changing.length) return;
-    const before = new Map(changing.map((item) => [item, item.defaulted ? undefined : item.mark]));
+    const before = new Map(changing.map((item) => [item, item.mark]));
     const whileOpen = !this.finished;
     // Undone or redone after Finish, a step leaves what Finish would have recorded.
-    const orDefault = (item, mark) => (mark === null && whileOpen && this.#coveredByDefault.has(item) ? undefined : mark);
+    const orDefault = (item, mark) => (mark === null && whileOpen && this.#coveredByDefault.has(item) ? this.defaultGrade : mark);
     this.history.perform({
       items: changing,
       apply: () => this.#grade(changing, (item) => orDefault(item, answer)),
@@ -91,7 +102,7 @@ export class Grid extends Emitter {
   flag(item) {
     const { flagged } = item.remark;
     const set = (flagged) => () => {
-      item.unveiled = !flagged;
+      Object.assign(item, { unveiled: false, unflagged: !flagged });
       this.remark(item, { flagged });
     };
     if (!item.locked) this.history.perform({ items: [item], apply: set(!flagged), revert: set(flagged) });
@@ -108,7 +119,8 @@ export class Grid extends Emitter {
   chooseDefault(grade) {
     const before = this.defaultGrade;
     if (grade === before) return;
-    this.history.perform({ items: [], apply: () => this.#keepDefault(grade), revert: () => this.#keepDefault(before) });
+    const keep = (grade) => () => this.#keepDefault(grade);
+    this.history.perform({ items: [], choosesDefault: true, apply: keep(grade), revert: keep(before) });
   }
 
   chooseClickGrade(grade) {
@@ -146,58 +158,69 @@ export class Grid extends Emitter {
       const revision = Math.max(item.revision, this.#dealtRevision) + 1;
       if (!byRevision.has(revision)) byRevision.set(revision, {});
       byRevision.get(revision)[item.id] = this.defaultGrade;
-      Object.assign(item, { mark: this.defaultGrade, revision, defaulted: true });
+      Object.assign(item, { mark: this.defaultGrade, revision });
     }
     const saves = [...byRevision].map(([revision, grades]) => this.#newSave({ revision, grades }));
     saves.at(-1).done = true;
-    if (this.usesDefault) this.#coveredByDefault = new Set(this.items.filter((item) => item.takesDefault));
-    this.finished = true;
+    this.#close();
     this.#outbox.add(...saves);
     for (const name of KEPT) this.#store.remove(`${name}/${this.id}`);
   }
 
   absorb(save) {
     const changed = this.items.filter((item) => item.absorb(save));
-    this.finished ||= save.done;
+    const redefaulted = this.#absorbDefault(save);
+    if (save.done) this.#close();
     this.seconds = Math.max(this.seconds, save.seconds ?? 0);
-    this.emit("change", changed);
+    this.emit("change", redefaulted ? this.items : changed);
   }
 
   followOtherTab(name, value) {
     if (name === "seen") this.emit("change", this.#mergeSeen(value));
-    if (name !== "default" || !this.scale.has(value) || this.defaultGrade === undefined) return;
-    this.#useDefault(value);
-    this.emit("change", this.items);
   }
 
-  // An undefined answer stands for the default that Finish gave.
+  // Whichever tab or device finished it.
+  #close() {
+    if (this.usesDefault) this.#coveredByDefault = new Set(this.items.filter((item) => item.takesDefault));
+    this.finished = true;
+  }
+
+  // The highest revision wins, as on the server, until Finish has used it. Returns whether it changed.
+  #absorbDefault({ unmarked, revision }) {
+    if (this.finished || !this.scale.has(unmarked) || revision < this.#defaultRevision) return false;
+    this.#defaultRevision = revision;
+    return this.#useDefault(unmarked);
+  }
+
   #grade(items, answerFor) {
     const open = items.filter((item) => !item.locked);
     if (!open.length) return;
-    const defaulted = open.filter((item) => answerFor(item) === undefined);
     const grades = Object.fromEntries(open.map((item) => [item.id, answerFor(item)]));
-    for (const item of defaulted) grades[item.id] = this.defaultGrade;
-    const save = this.#newSave({ grades });
+    this.#save({ grades });
+  }
+
+  #save(changes) {
+    const save = this.#newSave(changes);
     this.#outbox.add(save);
     this.absorb(save);
-    for (const item of defaulted) item.defaulted = true;
   }
 
   #newSave({ revision = this.#outbox.nextRevision(), ...changes }) {
-    return { grid: this.id, revision, grades: {}, ...changes, seconds: Math.round(this.seconds), done: false };
+    const unmarked = this.finished || this.forResearchers ? undefined : this.defaultGrade;
+    return { grid: this.id, revision, grades: {}, unmarked, ...changes, seconds: Math.round(this.seconds), done: false };
   }
 
   #useDefault(grade) {
+    if (grade === this.defaultGrade) return false;
     this.defaultGrade = grade;
     this.clickGrade = this.scale.opposite(grade);
+    return true;
   }
 
   #keepDefault(grade) {
-    this.#useDefault(grade);
-    this.#remember("default", grade);
+    lastDefaults.set(this.#lastDefaultKey, grade);
     this.#store.write(this.#lastDefaultKey, grade);
-    this.#grade(this.items.filter((item) => item.defaulted), () => undefined);
-    this.emit("change", this.items);
+    this.#save({ unmarked: grade });
   }
 
   // On another scale the same number means something else.

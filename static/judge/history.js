@@ -1,4 +1,4 @@
-// Undo and redo. A step is {apply, revert, items}.
+// Undo and redo. A step is {apply, revert, items}, and `choosesDefault` if it does.
 
 export class History {
   #done = [];
@@ -10,6 +10,10 @@ export class History {
 
   get canRedo() {
     return this.#undone.length > 0;
+  }
+
+  peek(way) {
+    return (way === "undo" ? this.#done : this.#undone).at(-1);
   }
 
   perform(step) {

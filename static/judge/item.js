@@ -7,14 +7,13 @@ export class Item {
   enlarged = false;
   seen = false;
   unveiled = false;
-  defaulted = false; // its mark is the default that Finish gave on this page
+  unflagged = false; // this judge took their flag back, which may have been the only one
 
   constructor({ id, thumbnail, image }, position) {
     Object.assign(this, { id, thumbnail, image, position });
   }
 
   update({ grade, reasons, note, flagged, disturbing, locked, votes }, gridLocked) {
-    this.defaulted &&= grade === this.mark;
     this.mark = grade;
     this.remark = { reasons, note, flagged };
     this.disturbing = disturbing;
@@ -26,13 +25,17 @@ export class Item {
   // The server's rule: the highest revision wins. Returns whether the save names this item.
   absorb({ revision, grades, remarks = {} }) {
     const { id } = this;
-    if (id in grades && revision > this.revision) Object.assign(this, { mark: grades[id], revision, defaulted: false });
+    if (id in grades && revision > this.revision) Object.assign(this, { mark: grades[id], revision });
     if (id in remarks && revision > this.remarkRevision) Object.assign(this, { remark: remarks[id], remarkRevision: revision });
     return id in grades || id in remarks;
   }
 
+  get flagged() {
+    return this.disturbing || this.remark.flagged;
+  }
+
   get veiled() {
-    return (this.disturbing || this.remark.flagged) && !this.unveiled;
+    return this.flagged && !this.unveiled;
   }
 
   get takesDefault() {

@@ -8,6 +8,7 @@ import { Dealer } from "./dealer.js";
 import { announce, byId, count, setText } from "./dom.js";
 import { showFeedback } from "./feedback.js";
 import { Finishing } from "./finishing.js";
+import { allowGlance, BREAK_MS, GRID_MS } from "./glance.js";
 import { listenForKeys } from "./keys.js";
 import { Outbox } from "./outbox.js";
 import { listenToPointer } from "./pointer.js";
@@ -17,7 +18,7 @@ import { References } from "./references.js";
 import { Remarks } from "./remarks.js";
 import { Revisits } from "./revisits.js";
 import { Scale } from "./scale.js";
-import { listGradeKeys, setUpSheets, toggleSheet } from "./sheets.js";
+import { listGradeKeys, setUpSheets, tellOfNewScale, toggleSheet } from "./sheets.js";
 import { Shelf } from "./shelf.js";
 import { Sight } from "./sight.js";
 import { copyCode, showProgress, showWaiting, watchSaving } from "./status.js";
@@ -61,6 +62,7 @@ const pageCommands = {
 };
 let commands = pageCommands;
 let frame = null;
+let lastShown = null;
 
 const run = (name, argument) => commands[name]?.(argument);
 const fetchAhead = () => setup.query || prefetch.keepAheadOf(dealer.grid);
@@ -77,6 +79,7 @@ function drawSurroundings() {
 
 function show(grid) {
   viewer.close();
+  document.body.classList.remove("new-query");
   activity.watch(grid);
   if (grid) Object.assign(grid, { revisited: grid === revisits.grid, oneAtATime: view.oneAtATime }).begin();
   setText(byId("query"), grid?.query ?? studyTitle);
@@ -91,7 +94,16 @@ function show(grid) {
   drawSurroundings();
   if (!grid) return;
   if (grid.oneAtATime) resumeOneAtATime(grid);
+  if (lastShown && grid !== lastShown) signalChange(grid, lastShown);
+  lastShown = grid;
   announce(`${grid.revisited ? "Back in " : ""}${grid.query}: ${count(grid.items.length, "picture")}`);
+}
+
+// One picture looks much like the next, so there a new query has to stand out.
+function signalChange(grid, before) {
+  const newQuery = grid.oneAtATime && grid.query !== before.query;
+  document.body.classList.toggle("new-query", newQuery);
+  allowGlance(newQuery ? BREAK_MS : GRID_MS);
 }
 
 function resumeOneAtATime(grid) {
@@ -119,6 +131,7 @@ shelf.on("change", ({ grid, items }) => {
     setTimeout(fetchAhead, 100); // after this grid is painted
   });
 });
+shelf.on("rescaled", tellOfNewScale);
 prefetch.on("grid", (grid) => board.prepare(grid));
 activity.on("beat", fetchAhead);
 progress.on("progress", (figures) => {
@@ -126,9 +139,15 @@ progress.on("progress", (figures) => {
   shelf.veil(figures.disturbing);
 });
 
-board.on("cursor", () => viewer.isOpen && viewer.show(board.grid, board.cursor));
+board.on("cursor", () => {
+  document.body.classList.remove("new-query");
+  if (viewer.isOpen) viewer.show(board.grid, board.cursor);
+});
 viewer.on("answer", (answer) => run("answer", answer));
-viewer.on("showing", (item) => sight.enlarge(item));
+viewer.on("showing", (item) => {
+  board.select([]); // the viewer hides a range, so its keys must not reach one
+  sight.enlarge(item);
+});
 viewer.on("closed", (item) => {
   sight.enlarge(null);
   board.moveTo(item);

@@ -13,6 +13,7 @@ export class Prefetch extends Emitter {
   #confirmedAt = 0;
   #dueAt = 0;
   #asking = false;
+  #drops = 0;
 
   constructor(parts) {
     super();
@@ -25,15 +26,26 @@ export class Prefetch extends Emitter {
     if (current.finished || current.items.some((item) => item.picture === "loading")) return;
     const { api, outbox, shelf } = this.#parts;
     const askedAt = Date.now();
+    const drops = this.#drops;
     this.#asking = true;
     this.#dueAt = askedAt + RETRY_MS;
     const dealt = await api.nextGrid([current.id, ...outbox.finishedGrids], { ahead: 1 }).catch(() => undefined);
     this.#asking = false;
     if (dealt === undefined || current.finished) return;
     if (dealt) this.#dueAt = askedAt + RENEW_MS;
-    this.#grid = dealt && shelf.take(dealt);
+    const grid = dealt && shelf.take(dealt);
+    if (drops !== this.#drops) return;
+    this.#grid = grid;
     this.#confirmedAt = askedAt;
     this.emit("grid", this.#grid);
+  }
+
+  // Also the one that is on its way.
+  drop() {
+    this.#drops += 1;
+    this.#grid = null;
+    this.#dueAt = Date.now() + RETRY_MS;
+    this.emit("grid", null);
   }
 
   take() {

@@ -15,6 +15,11 @@ export class Revisits extends Emitter {
     parts.dealer.on("finished", (grid) => {
       this.#trail = grid.purpose === "practice" ? [] : [...this.#trail, grid];
     });
+    // A change on the old scale would no longer count.
+    parts.shelf.on("rescaled", () => {
+      this.#trail = [];
+      this.go();
+    });
     byId("more-grids").addEventListener("click", () => this.#listMore());
   }
 
@@ -67,7 +72,7 @@ export class Revisits extends Emitter {
         const grid = await this.#parts.shelf.fetch(id);
         if (!byId("my-grids").open) return;
         byId("my-grids").close();
-        this.go(grid);
+        if (!this.#parts.shelf.isOutdated(grid)) this.go(grid);
       }),
     );
     return row;

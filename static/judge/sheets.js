@@ -10,6 +10,12 @@ export function toggleSheet(id, prepare) {
   byId(id).showModal();
 }
 
+// It takes the keys, whose digits may mean something else now.
+export function tellOfNewScale() {
+  for (const id of ["remarks", "my-grids", "rescaled"]) byId(id).close();
+  byId("rescaled").showModal();
+}
+
 export function listGradeKeys(scale) {
   const keyed = scale.grades.filter(({ key }) => key);
   byId("grade-keys").replaceChildren(...keyed.map(({ key, value }) => filled("shortcut-template", { kbd: key, dd: scale.label(value) })));

@@ -1,5 +1,5 @@
 // The page's one copy of each grid that it knows, kept in step with other tabs and devices.
-// Emits "change" with {grid, items}.
+// Emits "change" with {grid, items}, and "rescaled" when a new scale has replaced that of its grids.
 
 import { Emitter } from "./emitter.js";
 import { Grid } from "./grid.js";
@@ -7,6 +7,7 @@ import { Grid } from "./grid.js";
 export class Shelf extends Emitter {
   #grids = new Map();
   #parts;
+  #question = 0;
 
   constructor(parts) {
     super();
@@ -21,6 +22,7 @@ export class Shelf extends Emitter {
   }
 
   take(dealt) {
+    this.noteQuestion(dealt.question);
     let grid = this.#grids.get(dealt.id);
     if (!grid) {
       grid = new Grid(dealt, this.#parts);
@@ -29,6 +31,17 @@ export class Shelf extends Emitter {
     }
     grid.update(dealt);
     return grid;
+  }
+
+  // A new scale has a higher id, so a reply that comes late is no news.
+  noteQuestion(question) {
+    if (!(question > this.#question)) return;
+    this.#question = question;
+    if (this.#grids.size) this.emit("rescaled");
+  }
+
+  isOutdated(grid) {
+    return grid.question < this.#question;
   }
 
   // Our own saves go first, so that the server's copy has them.
@@ -42,11 +55,15 @@ export class Shelf extends Emitter {
     return this.fetch(id).catch(() => this.#grids.get(id));
   }
 
+  // The server does not say whose flag it is, so the judge's own hides any other.
   veil(ids = []) {
     const flagged = new Set(ids);
     for (const grid of this.#grids.values()) {
-      const items = grid.finished ? [] : grid.items.filter((item) => !item.disturbing && flagged.has(item.id));
-      if (items.length) grid.note(items, { disturbing: true });
+      if (grid.finished) continue;
+      const raised = grid.items.filter((item) => !item.flagged && flagged.has(item.id));
+      const lifted = grid.items.filter((item) => item.disturbing && item.unflagged && !flagged.has(item.id));
+      if (raised.length) grid.note(raised, { disturbing: true, unveiled: false });
+      if (lifted.length) grid.note(lifted, { disturbing: false });
     }
   }
 }

@@ -30,7 +30,8 @@ export function watchSaving(outbox, store) {
   });
 }
 
-export function showProgress({ answered, left }) {
+export function showProgress({ answered, left, state }) {
+  for (const notice of byId("stopped").children) notice.hidden = notice.dataset.state !== state;
   Object.assign(byId("progress"), { max: answered + left || 1, value: answered });
   setText(byId("progress-text"), `${answered.toLocaleString("en")} judged · ${left.toLocaleString("en")} left`);
 }

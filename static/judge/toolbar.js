@@ -33,6 +33,8 @@ export class Toolbar extends Emitter {
       if (list.value !== String(chosen[name])) list.value = chosen[name];
     }
     setText(byId("click-hint"), `Click those that are ${scale.label(grid.clickGrade)}`);
+    const [first, second] = [grid.clickGrade, scale.opposite(grid.clickGrade)].map((grade) => scale.label(grade));
+    setText(byId("flip-hint"), revisited ? "A click switches the grade" : `A click gives ${first}, another ${second}`);
     setText(byId("finish-text"), revisited ? "Return" : "Finish");
     drawTally(grid);
     byId("undo").disabled = !grid.history.canUndo && !canGoBack;
@@ -68,10 +70,11 @@ function drawTally(grid) {
     parts.push(part);
   }
   if (parts.length > LONGEST_TALLY) parts = [count(outcomes.length, "answer")];
-  const leftOut = grid.leftOut.length;
+  const { unseen, broken, veiled } = grid.leftOutByCause;
+  const leftOut = grid.usesDefault ? { "not seen": unseen, "not loaded": broken, blurred: veiled } : { "not graded": grid.leftOut };
   byId("tally").replaceChildren(
     grid.revisited ? "You gave " : "Finish records ",
     ...(parts.length ? parts.flatMap((part) => [", ", part]).slice(1) : ["nothing yet"]),
-    leftOut ? ` · ${leftOut}\u00a0not\u00a0${grid.usesDefault ? "seen" : "graded"}` : "",
+    ...Object.entries(leftOut).map(([why, { length }]) => (length ? ` · ${`${length} ${why}`.replaceAll(" ", "\u00a0")}` : "")),
   );
 }

@@ -1,8 +1,9 @@
 // One picture at full size, with a button for each answer: over the page, or in place of the tiles
 // when judging one at a time. Emits "answer", and "showing" and "closed" with an item.
 
-import { byId, filled, picture, setText } from "./dom.js";
+import { byId, filled, picture, placeMessages, setText } from "./dom.js";
 import { Emitter } from "./emitter.js";
+import { allowGlance, PICTURE_MS } from "./glance.js";
 import { caption, remarkText } from "./tile.js";
 
 export class Viewer extends Emitter {
@@ -33,7 +34,10 @@ export class Viewer extends Emitter {
     byId("viewer-votes").replaceChildren(...item.votes.map((vote) => voteLine(grid.scale, vote)));
     byId("viewer-votes").hidden = !item.votes.length;
     this.draw();
-    if (!this.isOpen) grid.oneAtATime ? this.#dialog.show() : this.#dialog.showModal();
+    if (!this.isOpen) {
+      placeMessages(byId("stage"));
+      grid.oneAtATime ? this.#dialog.show() : this.#dialog.showModal();
+    }
     this.emit("showing", item);
   }
 
@@ -46,6 +50,7 @@ export class Viewer extends Emitter {
     if (!item) return;
     this.#item = null;
     this.#dialog.close();
+    placeMessages(document.querySelector("footer"));
     this.emit("closed", item);
   }
 
@@ -77,6 +82,7 @@ export class Viewer extends Emitter {
     const alt = `Picture ${item.position + 1}`;
     this.#veiled = item.veiled;
     this.#largeFailed = false;
+    allowGlance(PICTURE_MS);
     byId("viewer-picture").classList.toggle("veiled", item.veiled);
     byId("viewer-picture").replaceChildren(picture(item.thumbnail, alt));
     this.#large?.removeAttribute("src"); // stepping quickly must not queue up downloads
@@ -104,8 +110,7 @@ export class Viewer extends Emitter {
       const button = filled("answer-template", { span: scale.label(value), kbd: key });
       button.dataset.tone = tone;
       button.title = name;
-      // A double click would grade the following picture too.
-      button.addEventListener("click", (event) => event.detail > 1 || this.emit("answer", value));
+      button.addEventListener("click", () => this.emit("answer", value));
       this.#buttons.set(value, button);
     }
     byId("viewer-answers").replaceChildren(...this.#buttons.values());

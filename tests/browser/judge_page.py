@@ -26,8 +26,18 @@ class JudgePage:
     def button(self, name):
         return self.page.get_by_role("button", name=name, exact=True)
 
+    def glance(self):
+        """The page ignores marks for a moment after something new appears."""
+        self.page.locator("body:not([data-fresh])").wait_for(state="attached")
+
+    def answer(self, name):
+        """With a button of the viewer."""
+        self.glance()
+        self.viewer.get_by_role("button", name=name).click()
+
     def press(self, *keys):
         for key in keys:
+            self.glance()
             self.page.keyboard.press(key)
 
     def wait_for_pictures(self):
@@ -36,6 +46,7 @@ class JudgePage:
         return self
 
     def click(self, *positions):
+        self.glance()
         for position in positions:
             self.tiles.nth(position).locator(".face").click()
 
@@ -73,6 +84,7 @@ class JudgePage:
         expect(self.page.locator("#tiles")).not_to_have_attribute("data-grid", grid)
 
     def drag(self, start, end):
+        self.glance()
         self.tiles.nth(start).locator("img").hover()
         self.page.mouse.down()
         self.tiles.nth(end).locator("img").hover()

@@ -89,7 +89,7 @@ def test_every_grade_of_a_long_scale_can_be_given_on_a_small_screen(site, viewpo
     documents = judge.documents()
     judge.wait_until_seen(0)
     judge.press("1", "ArrowRight", "0", "k", "ArrowRight", "z")
-    judge.viewer.get_by_role("button", name="Grade 9 ").click()
+    judge.answer("Grade 9 ")
     assert judge.page.locator("#viewer-picture").bounding_box()["height"] > viewport["height"] / 3
     judge.press("z")
 
@@ -182,7 +182,7 @@ def test_the_viewer_steps_and_grades(site):
     judge.press("ArrowRight", "z")
     expect(judge.viewer.locator("img[src$=large]")).to_be_visible()
     judge.press("0", "ArrowRight")
-    judge.viewer.get_by_role("button", name="Cannot judge").click()
+    judge.answer("Cannot judge")
     expect(judge.viewer).to_contain_text("5 of 12")
     judge.press("Escape")
     expect(judge.tiles.nth(4).locator(".face")).to_be_focused()
@@ -197,6 +197,7 @@ def test_a_finger_can_mark_zoom_and_undo(site):
     judge.tiles.nth(1).tap()
     judge.button("Undo").tap()
     judge.button("Enlarge picture 3").tap()
+    judge.glance()
     judge.viewer.get_by_role("button", name="✓ Relevant").tap()
     judge.button("Close").tap()
     judge.button("Note on picture 1").tap()
@@ -239,7 +240,7 @@ def test_work_that_others_hold_is_not_called_done(site):
     holder.finish()
     holder.expect_message("All done")
     latecomer.come_back_online()
-    latecomer.expect_message("All done")
+    latecomer.expect_message("There was nothing to judge")
 
 
 def test_each_reason_for_having_no_grid_has_its_message(site):

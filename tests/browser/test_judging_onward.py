@@ -20,6 +20,7 @@ def shared_site(browser, tmp_path_factory):
         study={"queries": ["rose", "tulip"]},
         graded={"queries": ["rose"], "scale": "graded"},
         rescaled={"queries": ["rose", "tulip"]},
+        closing={"queries": ["rose", "tulip"]},
     ) as site:
         yield site
 
@@ -108,7 +109,8 @@ def test_undo_goes_back_through_the_finished_grid_as_if_before_finish(site):
     judge.press("u", "u")
     assert judge.recorded() == grades(roses, "0", {})
     judge.press("u")
-    assert judge.recorded() == grades(roses, "1", {1: "0"})
+    expect(judge.page.locator("#toast")).to_contain_text("would regrade every unmarked picture")
+    assert judge.recorded() == grades(roses, "0", {})
     judge.expect_accessible()
     judge.press("f")
 
@@ -151,7 +153,7 @@ def test_the_last_grid_can_be_changed_until_judging_is_finished(site):
     judge.expect_message("All done")
     judge.press("u")
     judge.wait_for_pictures().click(1, 0)
-    judge.viewer.get_by_role("button", name="Partly relevant").click()
+    judge.answer("Partly relevant")
     judge.press("z", "f")
     judge.expect_message("All done")
     site.console.python("Study.objects.filter(slug='graded').update(finished=True)")
@@ -162,21 +164,55 @@ def test_the_last_grid_can_be_changed_until_judging_is_finished(site):
     assert judge.recorded() == grades(roses, "3", {0: "2", 1: "0"})
 
 
-def test_each_grid_is_graded_on_its_own_scale(site):
-    judge = site.judge("rescaled")
-    judge.page.route("**/*ahead=1*", lambda route: route.abort())
-    judge.start()
-    site.console.python("""
-        from judging.rescaling import change_scale
-        from judging.scales import parse_scale
-        question = Question.objects.get(study__slug="rescaled")
-        change_scale(question, parse_scale("graded"), {0: 0, 1: 3}, by=None)
-    """)
-    judge.press("3", "ArrowRight", "0")
-    assert judge.marks() == {1: "0"}
+def test_redo_does_not_regrade_a_finished_grid(site):
+    judge = site.judge("study").start()
+    roses = judge.documents()
+    judge.press("m", "u")
     judge.finish()
-    judge.wait_for_pictures().press("2")
+    judge.wait_for_pictures().press("u", "Shift+U")
 
-    expect(judge.tiles.first).to_contain_text("Partly relevant")
-    expect(judge.page.locator("#default-grade")).to_have_value("3")
+    expect(judge.page.locator("#toast")).to_contain_text("would regrade every unmarked picture")
+    assert judge.recorded() == grades(roses, "1", {})
+
+
+def test_a_new_scale_replaces_the_open_grid_and_the_one_fetched_ahead(site):
+    judge = site.judge("rescaled").start().wait_for_next_grid_to_be_fetched()
+    judge.click(0)
     judge.expect_save_state("Saved")
+    site.console.run("scale", "rescaled", "--to", "graded", "--map", "1=3")
+    judge.click(1)
+    judge.expect_message("The scale has changed")
+    judge.expect_accessible()
+    judge.button("Go on").click()
+    for _ in range(2):
+        expect(judge.page.locator("#default-grade")).to_have_value("3")
+        judge.finish()
+
+    judge.expect_message("All done")
+    assert sorted(judge.recorded().values()) == ["0"] + ["3"] * (2 * PER_QUERY - 1)
+
+
+def test_a_paused_judge_is_told_and_may_finish_only_the_open_grid(site):
+    judge = site.judge("study").start().wait_for_next_grid_to_be_fetched()
+    site.console.python(f"Member.objects.filter(name={judge.name!r}).update(counted=False)")
+    judge.click(0)
+    expect(judge.page.get_by_role("alert")).to_contain_text("judging is paused", use_inner_text=True)
+    judge.page.route(NEXT, lambda route: route.abort())
+    judge.finish()
+    judge.expect_message("Waiting for the server")
+    judge.page.unroute(NEXT)
+    judge.come_back_online()
+
+    judge.expect_message("Your judging is paused")
+    assert judge.stored("Grid", "finished_at")[0] != [None]
+
+
+def test_a_grid_fetched_ahead_is_taken_back_when_the_study_turns_out_to_be_finished(site):
+    judge = site.judge("closing").start().wait_for_next_grid_to_be_fetched()
+    roses = judge.documents()
+    judge.look_at_everything()
+    site.console.python("Study.objects.filter(slug='closing').update(finished=True)")
+    judge.finish()
+
+    judge.expect_message("This study is finished")
+    assert judge.recorded() == grades(roses, "1", {})

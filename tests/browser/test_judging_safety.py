@@ -153,6 +153,37 @@ def test_two_tabs_share_their_marks_and_move_on_together(site):
     assert second.recorded() == grades(documents, "1", {0: "0", 2: "0"})
 
 
+def test_undo_restores_the_default_that_another_tab_finished_with(site):
+    first = site.judge("study").start()
+    documents = first.documents()
+    second = first.another_tab().wait_for_pictures()
+    first.count_unmarked_as(0)
+    expect(second.page.locator("#directions input[value='0']")).to_be_checked()
+    second.click(0)
+    expect(first.tiles.first).to_have_attribute("data-state", "marked")
+    first.finish()
+    expect(second.query).to_have_text("tulip")
+    second.press("u", "u")
+
+    assert second.recorded() == grades(documents, "0", {})
+
+
+def test_what_unmarked_pictures_count_as_needs_no_storage_and_reaches_another_device(site):
+    laptop = site.judge("study")
+    laptop.page.add_init_script("Storage.prototype.setItem = () => { throw Error() }")
+    documents = laptop.start().documents()
+    laptop.click(0)
+    laptop.count_unmarked_as(0)
+    laptop.expect_save_state("Saved")
+    tablet = site.judge("study", same_as=laptop).start()
+    expect(tablet.page.locator("#directions input[value='0']")).to_be_checked()
+    laptop.click(1)
+    laptop.expect_save_state("Saved")
+    laptop.start().finish()
+
+    assert laptop.recorded() == grades(documents, "0", {1: "1"})
+
+
 def test_a_default_never_replaces_a_mark_from_another_device(site):
     laptop = site.judge("study").start()
     documents = laptop.documents()

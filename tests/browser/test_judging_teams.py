@@ -18,8 +18,10 @@ def shared_site(browser, tmp_path_factory):
         browser,
         tmp_path_factory.mktemp("teams"),
         flags={"queries": ["rose"]},
+        reflags={"queries": ["rose"]},
         practice={"queries": ["rose", "tulip"]},
         crowd={"queries": ["rose", "tulip"]},
+        covered={"queries": ["rose"], "overlap": 1},
         disputes={"queries": ["rose"], "overlap": 2},
     ) as site:
         yield site
@@ -78,6 +80,7 @@ def test_a_flag_blurs_a_picture_for_everyone_and_it_gets_no_default(site):
     assert detail(other.page.locator("#viewer-picture")) < sharp / 3
     other.expect_accessible()
     other.press("z")
+    expect(other.page.locator("#tally")).to_have_text("Finish records 11 relevant · 1 blurred")
     other.finish_button.click()
     expect(other.left_out).to_contain_text("1 picture is blurred")
     other.button("Mark as “cannot judge”").click()
@@ -92,10 +95,29 @@ def test_a_flag_blurs_a_picture_for_everyone_and_it_gets_no_default(site):
     assert flagger.recorded()[flagged] == "1"
 
 
+def test_neither_a_withdrawn_flag_nor_showing_a_sharp_picture_lifts_a_later_flag(site):
+    judge, other = site.judge("reflags").start(), site.judge("reflags").start()
+    blurred = judge.page.locator(".tile.veiled")
+    judge.press("d", "u", "ArrowRight", "s", "ArrowRight", "d")
+    expect(blurred).to_have_count(1)
+    judge.expect_save_state("Saved")
+    judge.page.reload()  # now the server's copy calls it disturbing too
+    judge.wait_for_pictures().press("d", "u", "ArrowRight", "s", "ArrowRight", "d")
+    expect(blurred).to_have_count(0)
+    for document in judge.documents()[:3]:
+        other.tiles.nth(other.documents().index(document)).locator(".face").focus()
+        other.press("d")
+    other.expect_save_state("Saved")
+    judge.click(5)  # a save brings the news
+
+    expect(blurred).to_have_count(3)
+
+
 def test_gold_explains_the_mistakes_of_a_practice_round(site):
     query = site.console.python("result = Query.objects.get(study__slug='practice', text='rose').id")
     researcher = researcher_at(site, "practice", f"purpose=gold&query={query}")
     gold = researcher.documents()[:3]
+    expect(researcher.page.locator("#progress:visible, #progress-text:visible")).to_have_count(0)
     researcher.click(0, 1, 2, 2)
     researcher.press("n")
     researcher.page.keyboard.type("A <b>peony</b>\n")
@@ -113,7 +135,8 @@ def test_gold_explains_the_mistakes_of_a_practice_round(site):
     judge.page.reload()
     judge.expect_message("Practice: 2 of 3 right")
     mistake = judge.page.locator("#mistakes li")
-    expect(mistake).to_have_text("✕ Not relevant You said: ✓ Relevant A <b>peony</b>", use_inner_text=True)
+    explained = "Correct: ✕ Not relevant You said: ✓ Relevant A <b>peony</b>"
+    expect(mistake).to_have_text(explained, use_inner_text=True)
     expect(mistake.locator("img")).to_have_js_property("naturalWidth", int(gold[2][1:]))
     judge.expect_accessible()
     judge.button("Continue").click()
@@ -162,6 +185,7 @@ def test_an_adjudicator_sees_the_votes_and_rules_only_on_what_they_mark(site):
     expect(researcher.tiles.first.locator(".vote")).to_have_text(
         ["✓ Relevant first", "✕ Not relevant second"]
     )
+    expect(researcher.page.get_by_text("A click gives ✓ Relevant, another ✕ Not relevant")).to_be_visible()
     researcher.expect_accessible()
     researcher.press("z")
     expect(researcher.viewer.locator(".vote")).to_have_count(2)
@@ -171,3 +195,21 @@ def test_an_adjudicator_sees_the_votes_and_rules_only_on_what_they_mark(site):
     assert researcher.recorded() == {documents[0]: "1"}
     disputed = {row["document"]: row["disputed"] for row in site.export("disputes", "labels")}
     assert disputed[documents[0]] != disputed[documents[1]] == disputed[documents[2]]
+
+
+def test_a_crowd_participant_who_finds_no_work_is_told_why_there_is_no_code(site):
+    site.add_rows(
+        "covered", [{"query": "rose", "document": each, "judge": "a", "grade": 1} for each in ROSES]
+    )
+    secret = site.console.python("""
+        from judging.invitations.links import create_link
+        terms = {"name": "Crowd", "quota": 12, "completion_code": "C0DE"}
+        _, result = create_link(Study.objects.get(slug="covered"), kind="crowd", by=None, **terms)
+    """)
+    judge = site.judge("covered")
+    judge.page.goto(f"{site.installation.url}/enter/{secret}?PROLIFIC_PID=5f3c9a7be1d24c0a8b6e4d22")
+    judge.button("Take part").click()
+    judge.button("Go to the pictures").click()
+
+    judge.expect_message("There was nothing to judge")
+    expect(judge.page.get_by_text("there is no completion code")).to_be_visible()
