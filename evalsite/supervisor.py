@@ -49,7 +49,7 @@ class Child:
             stdin=subprocess.PIPE,
             stdout=sys.stderr,
             pass_fds=self.fds,
-            start_new_session=True,
+            process_group=0,  # not a session, which Linux would give its own share of the processor
             env={**os.environ, **self.environment, LIFELINE: "1"},
         )
 

@@ -4,6 +4,7 @@ A thing that is missing and a thing that is not yours give the same answer.
 """
 
 from django.contrib.auth.views import redirect_to_login
+from django.db.models import F
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.utils.deprecation import MiddlewareMixin
@@ -16,7 +17,11 @@ from judging.models import RULINGS, Credential, Grid, Member, Study
 LINKS = "links"
 
 _credentials = compiled(lambda ids: valid_credentials().filter(id__in=ids))
-_grid = compiled(lambda key: Grid.objects.filter(key=key).select_related("question__study"))
+_grid = compiled(
+    lambda key: (
+        Grid.objects.filter(key=key).select_related("question").annotate(slug=F("question__study__slug"))
+    )
+)
 
 
 class SignInNeeded(Exception):
@@ -73,10 +78,10 @@ def researcher_of(request: HttpRequest, slug: str) -> Member:
 
 def own_grid(request: HttpRequest, key: str) -> Grid:
     (grid,) = _grid(key) or [None]
-    member = member_of(request, grid.question.study.slug if grid else "")
+    member = member_of(request, grid.slug if grid else "")
     if grid is None or grid.member_id != member.id or (grid.purpose in RULINGS and not member.researches):
         raise Http404
-    grid.member = member
+    grid.member, grid.question.study = member, member.study
     return grid
 
 

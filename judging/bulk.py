@@ -22,9 +22,11 @@ def db_time(moment: datetime) -> Any:
     return connection.ops.adapt_datetimefield_value(moment)
 
 
-def execute(sql: str, parameters: Sequence[Any] | Mapping[str, Any]) -> None:
+def execute(sql: str, parameters: Sequence[Any] | Mapping[str, Any]) -> int:
+    """Returns how many rows it changed."""
     with connection.cursor() as cursor:
         cursor.execute(sql, parameters)
+        return cursor.rowcount
 
 
 def insert(

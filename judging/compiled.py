@@ -30,8 +30,11 @@ def compiled(build: Callable[..., QuerySet[Any, Row]]) -> Callable[..., list[Row
     @lru_cache(maxsize=256)
     def plan(lengths: tuple[int, ...]) -> tuple[QuerySet[Any, Row], Any, str, Sequence[Any]]:
         queryset = build(*(_Slot(number, length) for number, length in enumerate(lengths)))
-        compiler = queryset.query.get_compiler(DEFAULT_DB_ALIAS)
-        return queryset, compiler, *compiler.as_sql()
+        compiler: Any = queryset.query.get_compiler(DEFAULT_DB_ALIAS)
+        sql, slotted = compiler.as_sql()
+        converters = compiler.get_converters([column for column, *_ in compiler.select[: compiler.col_count]])
+        compiler.get_converters = lambda _: converters
+        return queryset, compiler, sql, slotted
 
     def run(*arguments: Argument) -> list[Row]:
         values = [[each] if isinstance(each, int | str) else each for each in arguments]

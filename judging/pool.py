@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 
-from django.db.models import F
+from django.db.models import F, Q
 from django.db.models.functions import Coalesce
 
 from judging import bulk
@@ -144,7 +144,9 @@ _judgements = compiled(
     )
 )
 _open_grids = compiled(
-    lambda ids: Grid.objects.filter(query__in=ids, finished_at=None).values_list("id", flat=True)
+    lambda ids: Grid.objects.filter(Q(finished_at=None) | Q(abandoned=True), query__in=ids).values_list(
+        "id", flat=True
+    )
 )
 
 

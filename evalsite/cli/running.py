@@ -98,6 +98,7 @@ def _serve(listener: socket.socket, host: str, *, worker: bool, browser: bool, p
 @click.option("--processes", type=click.IntRange(1), help="[default: one per core, up to 4]")
 def worker(processes: int | None) -> None:
     """Run a Celery worker, which fetches and groups pictures."""
+    import os
     import warnings
 
     from evalsite.start import start
@@ -111,6 +112,7 @@ def worker(processes: int | None) -> None:
     from evalsite.processes import core_count
 
     connections.close_all()
+    os.nice(19)  # nobody waits for this work as a judge waits for a save
     warnings.filterwarnings("ignore", "You're running the worker with superuser")
     processes = processes or min(core_count(), 4)
     solitary = ["--without-gossip", "--without-mingle", "--without-heartbeat"]

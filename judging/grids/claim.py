@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from judging.grids import practice, shares
 from judging.grids.dealing import deal, even_part, shuffler
-from judging.grids.leases import LEASE, SHORT_LEASE, extend, lock_member, lock_query, open_grids, unfinished
+from judging.grids.leases import LEASE, SHORT_LEASE, extend, held_sizes, lock_member, lock_query, unfinished
 from judging.grids.offer import is_still_theirs, offer_for
 from judging.grids.progress import why_stopped
 from judging.models import Grid, Member, Purpose, Query, Question
@@ -61,20 +61,25 @@ def _places_to_try(
 ) -> Iterator[tuple[int, int | None]]:
     """Queries, each with the depth to deal from: all the top ranks come before any other."""
     leased: Counter[int] = Counter()
-    live = open_grids(question, Purpose.JUDGING).filter(leased_until__gt=timezone.now())
-    for query_id, documents in live.values_list("query", "documents"):
-        leased[query_id] += len(documents)
+    own: Counter[int] = Counter()
+    for query_id, holder, size in held_sizes(question):
+        leased[query_id] += size
+        own[query_id] += size if holder == member.id else 0
     # A query waits for all its pictures: the first to arrive are its top ranks, and may have copies.
     ready = [query_id for query_id, work in works.items() if work.left_for(member.id) and not work.arriving]
 
     def priority(query_id: int) -> tuple[bool, bool]:
         work = works[query_id]
-        probably_taken, only_disputes = leased[query_id] >= work.wanted, work.open <= work.disputed
-        return probably_taken, only_disputes
+        probably_taken = leased[query_id] >= work.wanted or own[query_id] >= work.left_for(member.id)
+        return probably_taken, work.open <= work.disputed
+
+    def top_probably_taken(query_id: int) -> bool:
+        work = works[query_id]
+        return leased[query_id] >= work.top_wanted or own[query_id] >= work.top_left_for(member.id)
 
     ready.sort(key=priority)
     tops = [query_id for query_id in ready if works[query_id].top_left_for(member.id)]
-    for query_id in sorted(tops, key=lambda query_id: leased[query_id] >= works[query_id].top_wanted):
+    for query_id in sorted(tops, key=top_probably_taken):
         yield query_id, question.study.top_first
     for query_id in ready:
         yield query_id, None
@@ -88,7 +93,7 @@ def _renew(grid: Grid, member: Member, question: Question, lease: timedelta) -> 
     if grid.finished_at:
         return False
     if grid.leased_until <= timezone.now() and not is_still_theirs(grid, member, question):
-        Grid.objects.filter(id=grid.id).update(finished_at=timezone.now())
+        Grid.objects.filter(id=grid.id).update(finished_at=timezone.now(), abandoned=True)
         return False
     extend(grid, lease)
     return True

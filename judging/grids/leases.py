@@ -2,12 +2,14 @@
 
 from collections.abc import Collection
 from datetime import timedelta
+from typing import Any
 
-from django.db.models import Q, QuerySet, Value
+from django.db.models import Func, IntegerField, Q, QuerySet, Value
 from django.db.models.functions import Greatest
 from django.utils import timezone
 
-from judging.models import Grid, Member, Query, Question
+from judging.compiled import compiled
+from judging.models import Grid, Member, Purpose, Query, Question
 from judging.pool import Pool
 
 LEASE = timedelta(minutes=30)
@@ -24,13 +26,35 @@ def unfinished(member: Member, question: Question, purpose: str, skip: Collectio
     return grids.select_related("query").order_by("id")
 
 
+class _Length(Func):
+    function = "json_array_length"
+    output_field = IntegerField()
+
+    def as_postgresql(self, compiler: Any, connection: Any) -> Any:
+        return self.as_sql(compiler, connection, function="jsonb_array_length")
+
+
+def held_sizes(question: Question) -> list[tuple[int, int, int]]:
+    """The query, judge and number of items of each grid whose lease is running."""
+    live = open_grids(question, Purpose.JUDGING).filter(leased_until__gt=timezone.now())
+    return list(live.values_list("query", "member", _Length("documents")))
+
+
+_member_lock = compiled(
+    lambda id_: Member.with_unready.select_for_update(no_key=True).filter(id=id_).values_list("id")
+)
+_query_lock = compiled(
+    lambda id_: Query.with_unready.select_for_update(no_key=True).filter(id=id_).values_list("id")
+)
+
+
 def lock_member(member: Member) -> None:
     """So that two tabs that ask at once get the same grid. Take it before the query's."""
-    list(Member.with_unready.select_for_update(no_key=True).filter(id=member.id).values_list("id"))
+    _member_lock(member.id)
 
 
 def lock_query(query_id: int) -> None:
-    list(Query.with_unready.select_for_update(no_key=True).filter(id=query_id).values_list("id"))
+    _query_lock(query_id)
 
 
 def holders(grids: QuerySet[Grid], pool: Pool, asker: Member) -> dict[int, set[int]]:

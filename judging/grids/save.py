@@ -1,7 +1,6 @@
 """Saving a judge's answers. Saves may come twice or out of order: per item the highest revision wins."""
 
 import json
-from collections import defaultdict
 from collections.abc import Mapping
 from datetime import datetime
 from typing import Any
@@ -11,7 +10,6 @@ from django.utils import timezone
 
 from engines.refusal import Refusal
 from judging import bulk
-from judging.compiled import compiled
 from judging.grids.leases import LEASE, lock_query
 from judging.grids.offer import is_still_theirs
 from judging.grids.rulings import withdraw_earlier
@@ -38,6 +36,7 @@ UPSERT = f"""
     ON CONFLICT (grid_id, document_id) DO UPDATE
     SET answer = excluded.answer, revision = excluded.revision,
         unblinded = excluded.unblinded, judged_at = excluded.judged_at
+    WHERE {Judgement._meta.db_table}.revision < excluded.revision
 """
 JSON_EACH = {"sqlite": "json_each", "postgresql": "json_each_text"}
 NOTE_ACTIVITY = f"""
@@ -46,16 +45,11 @@ NOTE_ACTIVITY = f"""
         seconds = CASE WHEN seconds > %(seconds)s THEN seconds ELSE COALESCE(%(seconds)s, seconds) END,
         unmarked = CASE WHEN revision > %(revision)s THEN COALESCE(unmarked, %(unmarked)s)
                         ELSE COALESCE(%(unmarked)s, unmarked) END,
+        abandoned = abandoned AND NOT %(done)s,
         finished_at = COALESCE(finished_at, %(finished)s),
         leased_until = CASE WHEN leased_until > %(now)s OR %(regained)s THEN %(leased)s ELSE leased_until END
     WHERE id = %(grid)s
 """
-
-_saved_since = compiled(
-    lambda grid, revision: Judgement.with_unready.filter(grid=grid, revision__gte=revision).values_list(
-        "document", flat=True
-    )
-)
 
 
 def stored_answer(answer: Answer, allowed: tuple[int, ...]) -> int | None:
@@ -128,7 +122,7 @@ def save_judgements(
         )
         _note_activity(grid, revision, unmarked, seconds, done)
         details = {name: value for name, value in details.items() if value}
-        if changed or details or (done and grid.finished_at is None):
+        if changed or details or (done and (grid.abandoned or not grid.finished_at)):
             details |= {"grid": grid.id, "revision": revision, "answers": changed, "done": done}
             log(grid.question.study_id, grid.member, "judged", **details)
     stale = [item for item in grades if documents[item] not in changed]
@@ -137,20 +131,27 @@ def save_judgements(
 
 def _write_answers(grid: Grid, revision: int, answers: dict[int, int | None]) -> dict[int, int | None]:
     """Under the query's lock. Returns those that had no revision as high."""
-    stale = set(_saved_since(grid.id, revision))
-    changed = {document: answer for document, answer in answers.items() if document not in stale}
+    now = timezone.now()
+    values: dict[str, Any]
+    values = {"grid": grid.id, "question": grid.question_id, "query": grid.query_id, "member": grid.member_id}
+    values |= {
+        "purpose": grid.purpose,
+        "revision": revision,
+        "at": bulk.db_time(now),
+        "answers": json.dumps(answers),
+    }
+    written = bulk.execute(UPSERT.format(each=JSON_EACH[connection.vendor]), values) if answers else 0
+    if not written:
+        return {}
+    if written < len(answers):
+        # Not by RETURNING: SQLite hands over each row of that apart, while it holds everyone's lock.
+        fresh = Judgement.with_unready.filter(grid=grid, revision=revision, judged_at=now)
+        answers = {document: answers[document] for document in fresh.values_list("document", flat=True)}
     # A late save is kept, but is dated before the judge's newer grid of the same picture.
-    now, dates = timezone.now(), handed_out_again(grid)
-    by_date: dict[datetime, dict[int, int | None]] = defaultdict(dict)
-    for document, answer in changed.items():
-        by_date[dates.get(document, now)][document] = answer
-    shared: dict[str, Any]
-    shared = {"grid": grid.id, "question": grid.question_id, "query": grid.query_id, "member": grid.member_id}
-    shared |= {"purpose": grid.purpose, "revision": revision}
-    for date, some in by_date.items():
-        values = {**shared, "at": bulk.db_time(date), "answers": json.dumps(some)}
-        bulk.execute(UPSERT.format(each=JSON_EACH[connection.vendor]), values)
-    return changed
+    for document, dealt in handed_out_again(grid).items():
+        if document in answers:
+            Judgement.with_unready.filter(grid=grid, document=document).update(judged_at=dealt)
+    return answers
 
 
 def _regains(grid: Grid) -> bool:
@@ -168,6 +169,7 @@ def _note_activity(
         "revision": revision,
         "seconds": None if seconds is None else min(seconds, (now - grid.created_at).total_seconds()),
         "unmarked": unmarked,
+        "done": done,
         "now": bulk.db_time(now),
         "regained": grid.leased_until <= now and not done and _regains(grid),
         "finished": bulk.db_time(now) if done else None,

@@ -10,8 +10,36 @@ class Migration(migrations.Migration):
     operations = [
         migrations.AddField(
             model_name="grid",
+            name="abandoned",
+            field=models.BooleanField(default=False),
+        ),
+        migrations.AddField(
+            model_name="grid",
             name="unmarked",
             field=models.SmallIntegerField(blank=True, null=True),
+        ),
+        migrations.AlterField(
+            model_name="judgement",
+            name="document",
+            field=models.ForeignKey(
+                db_constraint=False,
+                on_delete=django.db.models.deletion.RESTRICT,
+                related_name="judgements",
+                to="judging.document",
+            ),
+        ),
+        migrations.AlterField(
+            model_name="judgement",
+            name="grid",
+            field=models.ForeignKey(
+                blank=True,
+                db_constraint=False,
+                db_index=False,
+                null=True,
+                on_delete=django.db.models.deletion.RESTRICT,
+                related_name="judgements",
+                to="judging.grid",
+            ),
         ),
         migrations.AlterField(
             model_name="judgement",

@@ -42,6 +42,7 @@ class Grid(models.Model):
     created_at = models.DateTimeField(default=timezone.now)
     leased_until = models.DateTimeField()
     finished_at = models.DateTimeField(null=True, blank=True)
+    abandoned = models.BooleanField(default=False)  # closed for its judge, so it holds only their exceptions
 
     class Meta:
         indexes = [models.Index(fields=["question"], condition=models.Q(finished_at=None), name="open_grids")]
@@ -53,18 +54,14 @@ class Grid(models.Model):
 class Judgement(Imported):
     """One judge's answer, from one grid or one import. Their latest for an item is their vote."""
 
-    # PostgreSQL checks a foreign key row by row, which would be most of the cost of saving a grid. These keys
-    # repeat the grid's, which are checked, and Django still refuses to delete what they point at.
-    question = models.ForeignKey(
-        Question, models.RESTRICT, related_name="judgements", db_index=False, db_constraint=False
-    )
-    query = models.ForeignKey(Query, models.RESTRICT, related_name="judgements", db_constraint=False)
-    document = models.ForeignKey(Document, models.RESTRICT, related_name="judgements")
-    member = models.ForeignKey(
-        Member, models.RESTRICT, related_name="judgements", db_index=False, db_constraint=False
-    )
+    # PostgreSQL checks each foreign key row by row, which would be most of the cost of saving a grid.
+    # Django still refuses to delete what these point at.
+    question = models.ForeignKey(Question, models.RESTRICT, "judgements", db_constraint=False, db_index=False)
+    query = models.ForeignKey(Query, models.RESTRICT, "judgements", db_constraint=False)
+    document = models.ForeignKey(Document, models.RESTRICT, "judgements", db_constraint=False)
+    member = models.ForeignKey(Member, models.RESTRICT, "judgements", db_constraint=False, db_index=False)
     grid = models.ForeignKey(
-        Grid, models.RESTRICT, null=True, blank=True, related_name="judgements", db_index=False
+        Grid, models.RESTRICT, "judgements", null=True, blank=True, db_constraint=False, db_index=False
     )
     purpose = models.CharField(max_length=16, choices=Purpose, db_default=Purpose.JUDGING)
     # A grade or `CANNOT`. Null once cleared: the row stays, so that an older save cannot bring it back.

@@ -178,3 +178,12 @@ def test_the_interval_covers_the_true_alpha():
     tables = (noisy_table(random, 2, 100, [0, 1], careful=0.8, missing=0) for _study in range(400))
     low, high = np.array([alpha_intervals_95(votes_of(table))["nominal"] for table in tables]).T
     assert np.mean((low <= 0.8**2) & (high >= 0.8**2)) >= 0.92
+
+
+def test_a_crowd_of_judges_who_each_vote_once_still_has_an_alpha():
+    table = noisy_table(np.random.default_rng(1), 3, 40, [0, 1, 2], missing=0)
+    votes = votes_of(table)
+    strangers = Votes(votes.item, np.arange(len(votes.item)), votes.grade)
+    assert alpha(strangers, "nominal").value == pytest.approx(
+        krippendorff.alpha(table, level_of_measurement="nominal")
+    )

@@ -7,6 +7,7 @@ import pytest
 
 from judging.members import set_counted
 from judging.models import Judgement
+from judging.pool import read_pool
 from judging.studies import change_study
 from tests.cast import Cast, tinted
 from tests.judging.grids.scenes import NAMES, abandon_grids, at_once, study, wait
@@ -162,3 +163,23 @@ def test_a_save_renews_a_lapsed_lease_only_if_the_grid_is_still_theirs(meanwhile
     first.save(grid, {grid["items"][0]["id"]: 1})
     dealt = [len(each["items"]) if each else 0 for each in (first.next(), second.next())]
     assert dealt == {"nothing": [4, 0], "left out": [0, 4], "taken": [0, 0]}[meanwhile]
+
+
+def test_marks_in_a_grid_that_went_to_others_stay_unfinished_until_it_is_finished():
+    cast = study()
+    first = cast.judge("first")
+    grid = first.next()
+    first.save(grid, {cast.items(grid)["p0"]: 0})
+    abandon_grids()
+    cast.judge("second").judge_all(lambda name: 1)
+    assert first.next() is None
+
+    def unfinished():
+        return sum(
+            len(item.unfinished)
+            for item in read_pool(cast.question, cast.study.queries.get().id).items.values()
+        )
+
+    assert unfinished() == 1
+    first.save(grid, {}, 2, done=True)
+    assert unfinished() == 0
