@@ -4,7 +4,6 @@ A thing that is missing and a thing that is not yours give the same answer.
 """
 
 from django.contrib.auth.views import redirect_to_login
-from django.db.models import F
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.utils.deprecation import MiddlewareMixin
@@ -17,9 +16,10 @@ from judging.models import RULINGS, Credential, Grid, Member, Study
 LINKS = "links"
 
 _credentials = compiled(lambda ids: valid_credentials().filter(id__in=ids))
-_grid = compiled(
-    lambda key: (
-        Grid.objects.filter(key=key).select_related("question").annotate(slug=F("question__study__slug"))
+_grid = compiled(lambda key: Grid.objects.filter(key=key).select_related("question__study"))
+_linked_grid = compiled(
+    lambda key, ids: Grid.objects.select_related("question", "member").filter(
+        key=key, member__removed=False, member__credentials__in=ids, member__credentials__revoked=False
     )
 )
 
@@ -38,7 +38,7 @@ class SignInMiddleware(MiddlewareMixin):
 
 
 def bearer_token(request: HttpRequest) -> str | None:
-    scheme, _, token = request.headers.get("Authorization", "").partition(" ")
+    scheme, _, token = request.META.get("HTTP_AUTHORIZATION", "").partition(" ")
     return token.strip() if scheme.lower() == "bearer" else None
 
 
@@ -77,11 +77,17 @@ def researcher_of(request: HttpRequest, slug: str) -> Member:
 
 
 def own_grid(request: HttpRequest, key: str) -> Grid:
-    (grid,) = _grid(key) or [None]
-    member = member_of(request, grid.slug if grid else "")
-    if grid is None or grid.member_id != member.id or (grid.purpose in RULINGS and not member.researches):
+    # Every save and every tile asks this, so the usual case, a judge who came by link, is one query.
+    links = request.session.get(LINKS, []) if bearer_token(request) is None else []
+    grid = next(iter(_linked_grid(key, links)), None)
+    if grid is None:
+        grid = next(iter(_grid(key)), None)
+        member = member_of(request, grid.question.study.slug if grid else "")
+        if grid is None or grid.member_id != member.id:
+            raise Http404
+        grid.member = member
+    if grid.purpose in RULINGS and not grid.member.researches:
         raise Http404
-    grid.member, grid.question.study = member, member.study
     return grid
 
 

@@ -1,4 +1,5 @@
 import json
+from collections.abc import Iterable
 from typing import Any
 
 from django.utils import timezone
@@ -8,5 +9,11 @@ from judging.models import Event, Member
 
 
 def log(study_id: int, by: Member | None, action: str, **details: Any) -> None:
-    row = (study_id, by and by.id, action, json.dumps(details), bulk.db_time(timezone.now()))
-    bulk.insert(Event, ["study_id", "member_id", "action", "details", "at"], [row])
+    log_all(study_id, action, [(by, details)])
+
+
+def log_all(study_id: int, action: str, entries: Iterable[tuple[Member | None, dict[str, Any]]]) -> None:
+    now = bulk.db_time(timezone.now())
+    rows = [(study_id, by and by.id, action, json.dumps(details), now) for by, details in entries]
+    if rows:
+        bulk.insert(Event, ["study_id", "member_id", "action", "details", "at"], rows)

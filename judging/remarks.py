@@ -38,8 +38,6 @@ class Said(BaseModel):
 
 def write_remarks(grid: Grid, revision: int, remarks: Mapping[int, Said]) -> dict[int, Any]:
     """Takes and returns them by document: those that had no revision as high."""
-    if not remarks:
-        return {}
     now = bulk.db_time(timezone.now())
     rows = [
         (grid.id, revision, now, document, json.dumps(said.reasons), said.note, said.flagged)

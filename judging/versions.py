@@ -3,7 +3,7 @@
 import zlib
 from collections.abc import Callable, Collection, Iterable
 
-from django.db import transaction
+from django.db import connection, transaction
 from django.db.models import Count, Sum
 
 from judging import bulk
@@ -14,11 +14,11 @@ from judging.pool import Pool, read_pools
 def touch(query_ids: Iterable[int]) -> None:
     """Call inside the transaction of the change, and before it locks any document."""
     for ids in bulk.chunks(sorted(set(query_ids)), 5000):
-        if len(ids) > 1:
-            # Locks are taken in id order, so that two writers cannot deadlock.
-            list(Query.with_unready.filter(id__in=ids).select_for_update(no_key=True).values_list("id"))
-        slots = ",".join(["%s"] * len(ids))
-        bulk.execute(f"UPDATE {Query._meta.db_table} SET version = version + 1 WHERE id IN ({slots})", ids)
+        table, slots = Query._meta.db_table, ",".join(["%s"] * len(ids))
+        # Locks are taken in id order, so that two writers cannot deadlock. SQLite has just the one lock.
+        locking = "ORDER BY id FOR NO KEY UPDATE" if connection.vendor == "postgresql" else ""
+        locked = f"SELECT id FROM {table} WHERE id IN ({slots}) {locking}"
+        bulk.execute(f"UPDATE {table} SET version = version + 1 WHERE id IN ({locked})", ids)
 
 
 def touch_study(study_id: int) -> None:

@@ -26,7 +26,7 @@ def deal_all(slug: str, names: list[str]) -> dict[str, list[dict[str, Any]]]:
             items = list(read_pool(question, query.id).items.values())
             for judge in judges:
                 grid = deal(judge, question, Purpose.JUDGING, query.id, items)
-                ids = [{"id": grid.item_id(position)} for position in range(len(grid.documents))]
+                ids = [{"id": item_id} for item_id in grid.item_ids()]
                 shares[judge.name].append(
                     {"id": grid.key, "query": query.text, "revision": grid.revision, "items": ids}
                 )

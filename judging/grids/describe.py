@@ -31,6 +31,7 @@ def describe(grid: Grid, question: Question) -> dict[str, Any]:
         else:
             votes = _votes(grid, question, pool)
     disturbing, moved = flagged_among(grid.documents), handed_out_again(grid)
+    item_ids = grid.item_ids()
     folder = reverse("grid-picture", args=[grid.key, 0, "thumbnail"]).removesuffix("0/thumbnail")
     references = Reference.objects.filter(query=grid.query_id).values_list("id", flat=True)
     return {
@@ -54,7 +55,7 @@ def describe(grid: Grid, question: Question) -> dict[str, Any]:
         ],
         "items": [
             {
-                "id": grid.item_id(position),
+                "id": item_ids[position],
                 **{name: f"{folder}{position}/{size}" for name, size in SIZES.items()},
                 "grade": shown_answer(answers.get(document)),
                 **_said(remarks.get(document)),

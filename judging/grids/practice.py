@@ -118,7 +118,7 @@ def feedback(grid: Grid) -> Feedback:
     answers = dict(grid.judgements.values_list("document", "answer"))
     remarks = gold_remarks(grid, pool)
     items = {}
-    for position, document in enumerate(grid.documents):
+    for item_id, document in zip(grid.item_ids(), grid.documents, strict=True):
         answer = answers.get(document)
         if (
             answer is not None
@@ -126,7 +126,7 @@ def feedback(grid: Grid) -> Feedback:
             and (gold := pool.item_of(document).gold) is not None
         ):
             note = remarks[document].note if document in remarks else ""
-            items[grid.item_id(position)] = Marked(answer, gold, note)
+            items[item_id] = Marked(answer, gold, note)
     if is_due(grid.member, grid.question):
         return Feedback(items, "more")
     return Feedback(items, "failed" if grid.member.failed_practice else "passed")

@@ -67,8 +67,8 @@ def _checks_left(grids: list[Grid]) -> int:
 def _disturbing(grids: list[Grid]) -> list[str]:
     flagged = flagged_among([document for grid in grids for document in grid.documents])
     return [
-        grid.item_id(position)
+        item_id
         for grid in grids
-        for position, document in enumerate(grid.documents)
+        for item_id, document in zip(grid.item_ids(), grid.documents, strict=True)
         if document in flagged
     ]

@@ -33,7 +33,7 @@ def next_grid(
         lock_member(member)
         own = unfinished(member, question, purpose, skip)
         # What is open may have changed since, and its marks already count.
-        own.filter(leased_until__lte=timezone.now()).update(finished_at=timezone.now())
+        own.filter(leased_until__lte=timezone.now()).update(finished_at=timezone.now(), abandoned=True)
         if grid := (own if query_id is None else own.filter(query=query_id)).first():
             extend(grid, LEASE)
             return grid
@@ -92,8 +92,9 @@ def withdraw_earlier(grid: Grid, changed: Mapping[int, int | None], *, done: boo
     rulings = Judgement.objects.filter(
         question=grid.question_id, query=grid.query_id, purpose__in=RULINGS, answer__gt=CANNOT
     )
-    final = changed if grid.finished_at else {}
-    if done and not grid.finished_at:
+    finished = Grid.objects.filter(id=grid.id, finished_at__isnull=False, abandoned=False).exists()
+    final = changed if finished else {}
+    if done and not finished:
         final = dict(rulings.filter(grid=grid).values_list("document", "answer"))
     grades = {
         pool.groups.get(document): grade for document, grade in final.items() if grade not in (None, CANNOT)

@@ -1,7 +1,8 @@
 """Saving a judge's answers. Saves may come twice or out of order: per item the highest revision wins."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
@@ -13,7 +14,8 @@ from judging import bulk
 from judging.grids.leases import LEASE, lock_query
 from judging.grids.offer import is_still_theirs
 from judging.grids.rulings import withdraw_earlier
-from judging.log import log
+from judging.grids.together import Together, turn_to_write
+from judging.log import log_all
 from judging.models import RULINGS, Grid, Judgement, Purpose, RankingView
 from judging.pool import groups_of
 from judging.remarks import Said, write_remarks
@@ -84,6 +86,19 @@ def handed_out_again(grid: Grid) -> dict[int, datetime]:
     return {document: dealt[groups[document]] for document in grid.documents if groups[document] in dealt}
 
 
+@dataclass(frozen=True)
+class _Save:
+    """Checked, and by document."""
+
+    grid: Grid
+    revision: int
+    answers: dict[int, int | None]
+    remarks: dict[int, Said]
+    unmarked: int | None
+    seconds: float | None
+    done: bool
+
+
 def save_judgements(
     grid: Grid,
     *,
@@ -94,51 +109,78 @@ def save_judgements(
     seconds: float | None,
     done: bool,
 ) -> list[str]:
-    """Returns the items that already had this revision or a higher one, and so did not change."""
-    documents = {grid.item_id(position): document for position, document in enumerate(grid.documents)}
+    """Returns, once committed, the items that had this revision or a higher one, and did not change."""
+    documents = dict(zip(grid.item_ids(), grid.documents, strict=True))
     if unknown := (grades.keys() | remarks.keys()) - documents.keys():
         raise Refusal(f"“{min(unknown)}” is not an item of this grid.")
-    allowed = grid.question.scale.values
-    stored_answer(unmarked, allowed)
-    answers = {documents[item]: stored_answer(grade, allowed) for item, grade in grades.items()}
-    with transaction.atomic():
-        if answers or done:
-            touch([grid.query_id])
-        else:
-            lock_query(grid.query_id)
-        details: dict[str, Any] = {}
-        if (
-            grid.purpose == Purpose.PRACTICE
-            and Grid.objects.filter(id=grid.id).exclude(scored_at=None).exists()
-        ):
-            details["after_feedback"], changed = answers, {}
-        else:
-            changed = _write_answers(grid, revision, answers)
-        if grid.purpose in RULINGS and (changed or done):
-            grid.refresh_from_db(fields=["finished_at"])
-            details["withdrawn"] = withdraw_earlier(grid, changed, done=done)
-        said = details["remarks"] = write_remarks(
-            grid, revision, {documents[item]: each for item, each in remarks.items()}
-        )
-        _note_activity(grid, revision, unmarked, seconds, done)
-        details = {name: value for name, value in details.items() if value}
-        if changed or details or (done and (grid.abandoned or not grid.finished_at)):
-            details |= {"grid": grid.id, "revision": revision, "answers": changed, "done": done}
-            log(grid.question.study_id, grid.member, "judged", **details)
-    stale = [item for item in grades if documents[item] not in changed]
-    return stale + [item for item in remarks if documents[item] not in said and item not in stale]
+    stored = {
+        grade: stored_answer(grade, grid.question.scale.values) for grade in {*grades.values(), unmarked}
+    }
+    answers = {documents[item]: stored[grade] for item, grade in grades.items()}
+    said = {documents[item]: each for item, each in remarks.items()}
+    save = _Save(grid, revision, answers, said, unmarked, seconds, done)
+    changes = _commit(save, lane=grid.question.study_id)
+    stale = [item for item in grades if documents[item] not in changes["answers"]]
+    return stale + [
+        item for item in remarks if documents[item] not in changes.get("remarks", ()) and item not in stale
+    ]
 
 
-def _write_answers(grid: Grid, revision: int, answers: dict[int, int | None]) -> dict[int, int | None]:
-    """Under the query's lock. Returns those that had no revision as high."""
-    now = timezone.now()
+@Together
+@turn_to_write()
+@transaction.atomic
+def _commit(saves: Sequence[_Save]) -> list[dict[str, Any]]:
+    # Most of the work comes before the queries' locks, so that judges of one query wait little.
+    ordinary = [number for number, save in enumerate(saves) if save.grid.purpose == Purpose.JUDGING]
+    ordinary.sort(key=lambda number: saves[number].grid.id)
+    written = {number: _write_answers(saves[number]) for number in ordinary}
+    queries = [save.grid.query_id for save in saves]
+    if any(save.answers or save.done for save in saves):
+        touch(queries)
+    else:
+        for query_id in sorted(set(queries)):
+            lock_query(query_id)
+    changes = [_write_rest(save, written.get(number)) for number, save in enumerate(saves)]
+    log_all(
+        saves[0].grid.question.study_id,
+        "judged",
+        [
+            (
+                save.grid.member,
+                {"grid": save.grid.id, "revision": save.revision, "done": save.done, **changed},
+            )
+            for save, changed in zip(saves, changes, strict=True)
+            if any(changed.values()) or (save.done and (save.grid.abandoned or not save.grid.finished_at))
+        ],
+    )
+    return changes
+
+
+def _write_rest(save: _Save, written: dict[int, int | None] | None) -> dict[str, Any]:
+    """Under the query's lock. Returns what changed, for the log."""
+    grid = save.grid
+    if grid.purpose == Purpose.PRACTICE and Grid.objects.filter(id=grid.id).exclude(scored_at=None).exists():
+        changes: dict[str, Any] = {"answers": {}, "after_feedback": save.answers}
+    else:
+        changes = {"answers": _write_answers(save) if written is None else written}
+    if grid.purpose in RULINGS and (changes["answers"] or save.done):
+        changes["withdrawn"] = withdraw_earlier(grid, changes["answers"], done=save.done)
+    if save.remarks:
+        changes["remarks"] = write_remarks(grid, save.revision, save.remarks)
+    _note_activity(save)
+    return changes
+
+
+def _write_answers(save: _Save) -> dict[int, int | None]:
+    """Returns those that had no revision as high."""
+    grid, revision, answers, now = save.grid, save.revision, save.answers, timezone.now()
     values: dict[str, Any]
     values = {"grid": grid.id, "question": grid.question_id, "query": grid.query_id, "member": grid.member_id}
     values |= {
         "purpose": grid.purpose,
         "revision": revision,
         "at": bulk.db_time(now),
-        "answers": json.dumps(answers),
+        "answers": json.dumps(answers, sort_keys=True),  # rows are locked in this order
     }
     written = bulk.execute(UPSERT.format(each=JSON_EACH[connection.vendor]), values) if answers else 0
     if not written:
@@ -160,15 +202,13 @@ def _regains(grid: Grid) -> bool:
     return judging and grid.member.counted and is_still_theirs(grid, grid.member, grid.question)
 
 
-def _note_activity(
-    grid: Grid, revision: int, unmarked: int | None, seconds: float | None, done: bool
-) -> None:
-    now = timezone.now()
+def _note_activity(save: _Save) -> None:
+    grid, seconds, done, now = save.grid, save.seconds, save.done, timezone.now()
     values = {
         "grid": grid.id,
-        "revision": revision,
+        "revision": save.revision,
         "seconds": None if seconds is None else min(seconds, (now - grid.created_at).total_seconds()),
-        "unmarked": unmarked,
+        "unmarked": save.unmarked,
         "done": done,
         "now": bulk.db_time(now),
         "regained": grid.leased_until <= now and not done and _regains(grid),

@@ -47,8 +47,9 @@ class Grid(models.Model):
     class Meta:
         indexes = [models.Index(fields=["question"], condition=models.Q(finished_at=None), name="open_grids")]
 
-    def item_id(self, position: int) -> str:
-        return f"{self.key[:6]}-{position}"
+    def item_ids(self) -> list[str]:
+        prefix = self.key[:6]
+        return [f"{prefix}-{position}" for position in range(len(self.documents))]
 
 
 class Judgement(Imported):

@@ -32,17 +32,24 @@ document.addEventListener("htmx:afterRequest", (event) => {
 // so that watching a study does not slow it down.
 const SHARE = 0.15;
 const BURST_MS = 500;
+const LONGEST_REST_MS = 3000;
 let restUntil = 0;
 let askedAt = 0;
+let shownAt = 0;
 document.addEventListener("htmx:beforeRequest", (event) => {
   if (event.target.id !== "live") return;
-  if (document.hidden || performance.now() < restUntil - BURST_MS / SHARE) event.preventDefault();
+  const resting = performance.now() < Math.min(restUntil - BURST_MS / SHARE, shownAt + LONGEST_REST_MS);
+  if (document.hidden || resting) event.preventDefault();
   else askedAt = performance.now();
 });
 document.addEventListener("htmx:afterSettle", () =>
   // After the frame, so that drawing the charts counts too.
   requestAnimationFrame(() =>
-    setTimeout(() => (restUntil = Math.max(restUntil, askedAt) + (performance.now() - askedAt) / SHARE)),
+    setTimeout(() => {
+      shownAt = performance.now();
+      const due = Math.max(restUntil, askedAt) + (shownAt - askedAt) / SHARE;
+      restUntil = Math.min(due, shownAt + LONGEST_REST_MS + BURST_MS / SHARE);
+    }),
   ),
 );
 
