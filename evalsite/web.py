@@ -2,6 +2,7 @@
 
 import gc
 import socket
+import sys
 import time
 from typing import Any
 
@@ -49,4 +50,6 @@ class WebServer(BaseApplication):
         # Or the collector would walk all of Django, again and again, while a page reads a study's rows.
         gc.freeze()
         gc.set_threshold(20_000)
+        # A thread that holds the database's lock would otherwise wait 5 ms for a busy one, at each statement.
+        sys.setswitchinterval(0.0005)
         return application

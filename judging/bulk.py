@@ -22,11 +22,20 @@ def db_time(moment: datetime) -> Any:
     return connection.ops.adapt_datetimefield_value(moment)
 
 
-def execute(sql: str, parameters: Sequence[Any] | Mapping[str, Any]) -> int:
+def execute(sql: str, parameters: Sequence[Any]) -> int:
     """Returns how many rows it changed."""
     with connection.cursor() as cursor:
         cursor.execute(sql, parameters)
         return cursor.rowcount
+
+
+def execute_many(sql: str, rows: Sequence[Mapping[str, Any]]) -> None:
+    with connection.cursor() as cursor:
+        if connection.vendor == "postgresql":
+            # psycopg2's `executemany` would wait for the server after each.
+            cursor.execute(b";".join(cursor.mogrify(sql, row) for row in rows).decode())
+        else:
+            cursor.executemany(sql, rows)
 
 
 def insert(

@@ -20,7 +20,7 @@ class _Slot(Expression):
         super().__init__(Field())
         self.number, self.length = number, length
 
-    def as_sql(self, compiler: Any, connection: Any) -> tuple[str, list[Any]]:
+    def as_sql(self, compiler: Any, connection: Any) -> Any:
         return f"({','.join(['%s'] * self.length)})", [self]
 
 

@@ -10,13 +10,15 @@ from itertools import count
 from typing import Any
 
 from django.db import IntegrityError, transaction
-from django.db.models import Count
+from django.db.models import BigIntegerField, Count
+from django.db.models.fields.json import KT
+from django.db.models.functions import Cast
 
 from engines.refusal import Refusal
 from judging import bulk, text
 from judging.files.batches import CHUNK, Overtaken, latest_batch, new_batch, step
 from judging.log import log
-from judging.models import Batch, Judgement, Member, Question, Study
+from judging.models import Batch, Event, Judgement, Member, Question, Study
 from judging.regrading import Becomes, read_copies
 from judging.scales import Scale, grade_number
 from judging.versions import touch_study
@@ -241,6 +243,16 @@ def earlier_scales(study: Study) -> list[EarlierScale]:
     for event in study.events.filter(action=ACTION, details__has_key="kept_as").order_by("-id"):
         question = study.questions.get(key=event.details["kept_as"])
         answered = Judgement.objects.filter(question=question, query__study=study, answer__isnull=False)
-        late = answered.filter(judged_at__gt=event.at).count()
-        earlier.append(EarlierScale(question, event.at, answered.count(), late))
+        earlier.append(EarlierScale(question, event.at, answered.count(), _saved_after(event, question)))
     return earlier
+
+
+def _saved_after(change: Event, question: Question) -> int:
+    """By the log, whose order is that of the commits. A judgement's own time can be a moment earlier."""
+    later = change.study.events.filter(action="judged", id__gt=change.id)
+    saves = later.alias(grid=Cast(KT("details__grid"), BigIntegerField())).filter(
+        grid__in=question.grids.values("id")
+    )
+    return len(
+        {(save["grid"], tile) for save in saves.values_list("details", flat=True) for tile in save["answers"]}
+    )

@@ -26,6 +26,9 @@ def fetch() -> None:
 def sweep() -> None:
     sweep_abandoned()
     fetch()
-    until = time.monotonic() + SIMILAR_SECONDS
-    while time.monotonic() < until and compare_next([Stage.SIMILAR]):
-        pass
+    started, worked_before = time.monotonic(), time.process_time()
+    while compare_next([Stage.SIMILAR]):
+        passed = time.monotonic() - started
+        # Having had to wait for the processor means that judges need it.
+        if passed > SIMILAR_SECONDS or (passed > 0.1 and time.process_time() - worked_before < 0.8 * passed):
+            break

@@ -6,7 +6,8 @@ from django.db.models import Count, Q
 from django.urls import reverse
 
 from judging.grids.rulings import gold_remarks, ruling_of
-from judging.grids.save import handed_out_again, shown_answer
+from judging.grids.save import shown_answer
+from judging.grids.writing import handed_out_again
 from judging.models import RULINGS, Grid, Member, Purpose, Question, Reference, Remark
 from judging.pool import Pool, read_pool
 from judging.remarks import flagged_among

@@ -211,3 +211,13 @@ def test_the_owners_link_ends_when_a_password_is_set(scene):
         "/account", {"username": "owner", "password1": "a long phrase!", "password2": "a long phrase!"}
     )
     assert (Client().get(link).status_code, browser.get("/").status_code) == (404, 200)
+
+
+@pytest.mark.parametrize("change", [{"revoked": True}, {"removed": True}])
+def test_a_browser_whose_link_has_ended_reaches_its_own_grid_no_more(scene, change):
+    member = scene.colleague.member
+    (member.credentials if "revoked" in change else scene.cast.study.members.filter(id=member.id)).update(
+        **change
+    )
+    for route in FOR_ONE_JUDGE:
+        assert scene.statuses(scene.colleague.browser, route) == {401}, route

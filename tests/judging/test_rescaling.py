@@ -252,12 +252,11 @@ def test_judges_who_keep_saving_lose_nothing():
         change(cast, "graded", "1=3")
         list(working)
     (earlier,) = earlier_scales(cast.study)
-    in_time = earlier.question.judgements.filter(judged_at__lte=earlier.until)
     columns = ("member", "document", "answer")
-    assert earlier.judgements == 90
-    assert sorted(cast.question.judgements.values_list(*columns)) == sorted(
-        (member, document, answer * 3) for member, document, answer in in_time.values_list(*columns)
-    )
+    given = {(*tile, answer * 3) for *tile, answer in earlier.question.judgements.values_list(*columns)}
+    carried = list(cast.question.judgements.values_list(*columns))
+    assert (earlier.judgements, len(carried) + earlier.late) == (90, 90)
+    assert given >= set(carried)
 
 
 def test_a_change_waits_for_an_import_that_is_under_way(monkeypatch):
