@@ -1,5 +1,8 @@
+import threading
+import time
 from collections.abc import Callable
 
+from django.db import connection
 from django.http import HttpRequest, HttpResponse
 
 # Plotly writes inline styles, and draws its downloads through data: and blob: images.
@@ -33,5 +36,20 @@ def refuse_nul(get_response: View) -> View:
                 "This address holds a character that is not text.\n", "text/plain", status=400
             )
         return get_response(request)
+
+    return middleware
+
+
+def trust_busy_connection(get_response: View) -> View:
+    """Django asks the database if it is there before each request. One that just answered need not be asked."""
+    thread = threading.local()
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        if time.monotonic() < getattr(thread, "trusted_until", 0):
+            connection.health_check_done = True
+        response = get_response(request)
+        if connection.health_check_done and not connection.errors_occurred:
+            thread.trusted_until = time.monotonic() + 0.2
+        return response
 
     return middleware

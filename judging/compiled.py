@@ -24,8 +24,11 @@ class _Slot(Expression):
         return f"({','.join(['%s'] * self.length)})", [self]
 
 
-def compiled(build: Callable[..., QuerySet[Any, Row]]) -> Callable[..., list[Row]]:
-    """`build` may use its arguments only as values to filter by: numbers, strings, or lists of numbers."""
+def compiled(build: Callable[..., QuerySet[Any, Row]], *, plain: bool = False) -> Callable[..., list[Row]]:
+    """`build` may use its arguments only as values to filter by: numbers, strings, or lists of numbers.
+
+    `plain` rows are as the driver gives them, which suits numbers, text and flags that are only tested.
+    """
 
     @lru_cache(maxsize=256)
     def plan(lengths: tuple[int, ...]) -> tuple[QuerySet[Any, Row], Any, str, Sequence[Any]]:
@@ -33,7 +36,7 @@ def compiled(build: Callable[..., QuerySet[Any, Row]]) -> Callable[..., list[Row
         compiler: Any = queryset.query.get_compiler(DEFAULT_DB_ALIAS)
         sql, slotted = compiler.as_sql()
         converters = compiler.get_converters([column for column, *_ in compiler.select[: compiler.col_count]])
-        compiler.get_converters = lambda _: converters
+        compiler.get_converters = lambda _: {} if plain else converters
         return queryset, compiler, sql, slotted
 
     def run(*arguments: Argument) -> list[Row]:

@@ -1,8 +1,8 @@
-import json
 from collections.abc import Iterable
 from typing import Any
 
 from django.utils import timezone
+from pydantic_core import to_json
 
 from judging import bulk
 from judging.models import Event, Member
@@ -14,6 +14,6 @@ def log(study_id: int, by: Member | None, action: str, **details: Any) -> None:
 
 def log_all(study_id: int, action: str, entries: Iterable[tuple[Member | None, dict[str, Any]]]) -> None:
     now = bulk.db_time(timezone.now())
-    rows = [(study_id, by and by.id, action, json.dumps(details), now) for by, details in entries]
+    rows = [(study_id, by and by.id, action, to_json(details).decode(), now) for by, details in entries]
     if rows:
         bulk.insert(Event, ["study_id", "member_id", "action", "details", "at"], rows)

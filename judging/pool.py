@@ -133,7 +133,8 @@ _captures = compiled(
 _results = compiled(
     lambda captures: Result.objects.filter(capture__in=captures).values_list(
         "capture", "rank", "document", GROUP, "document__status", F("document__width") * F("document__height")
-    )
+    ),
+    plain=True,
 )
 _judgements = compiled(
     lambda question, ids: (
@@ -141,7 +142,8 @@ _judgements = compiled(
         .exclude(document__status=Document.Status.RETIRED)
         .order_by("judged_at", "id")
         .values_list("query", "document", GROUP, "member", "purpose", "answer", "grid", "unblinded")
-    )
+    ),
+    plain=True,
 )
 _open_grids = compiled(
     lambda ids: Grid.objects.filter(Q(finished_at=None) | Q(abandoned=True), query__in=ids).values_list(
@@ -199,7 +201,9 @@ def _read_judgements(pools: dict[int, Pool], question: Question, silenced: set[i
     judging, gold = Purpose.JUDGING.value, Purpose.GOLD.value
     open_grids = set(_open_grids(list(pools)))
     for query_id, document_id, group, member_id, purpose, answer, grid_id, unblinded in judgements:
-        item = pools[query_id].place(document_id, group)
+        pool = pools[query_id]
+        known = pool.groups.get(document_id)
+        item = pool.place(document_id, group) if known is None else pool.items[known]
         if purpose == judging:
             if member_id not in item.informed:
                 item.answers[member_id] = answer

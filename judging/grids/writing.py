@@ -1,6 +1,5 @@
 """Writing checked saves, many to a transaction. Per item the highest revision wins."""
 
-import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
@@ -9,6 +8,7 @@ from typing import Any
 from django.db import connection, transaction
 from django.db.models import QuerySet
 from django.utils import timezone
+from pydantic_core import to_json
 
 from judging import bulk
 from judging.grids.leases import LEASE, lock_query
@@ -124,7 +124,8 @@ def _write_answers(saves: Sequence[Save]) -> dict[Save, Answers]:
     """No two may be of one grid. Returns the answers that had no revision as high."""
     now, rows = timezone.now(), []
     for save in saves:
-        grid, as_json = save.grid, json.dumps(save.answers, sort_keys=True)  # rows are locked in this order
+        # Sorted, since rows are locked in this order.
+        grid, as_json = save.grid, to_json(dict(sorted(save.answers.items()))).decode()
         where = (grid.id, grid.question_id, grid.query_id, grid.member_id, grid.purpose)
         rows += [*where, save.revision, bulk.db_time(now), as_json]
     slots = ",".join(["(%s,%s,%s,%s,%s,%s,%s,%s)"] * len(saves))
