@@ -41,7 +41,7 @@ def refuse_nul(get_response: View) -> View:
 
 
 def trust_busy_connection(get_response: View) -> View:
-    """Django asks the database if it is there before each request. One that just answered need not be asked."""
+    """Django pings the database before each request. One that has just answered needs no ping."""
     thread = threading.local()
 
     def middleware(request: HttpRequest) -> HttpResponse:

@@ -45,7 +45,7 @@ if _database.get("ENGINE") == "django.db.backends.sqlite3":
         "timeout": 60,
         "init_command": (
             "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA cache_size=-8000; "
-            "PRAGMA wal_autocheckpoint=8000"  # saves dirty the same pages over and over, so copy them less often
+            "PRAGMA wal_autocheckpoint=8000"  # saves dirty the same pages, so copy them seldom
         ),
     }
 DATABASES = {"default": {**_database, "CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}}

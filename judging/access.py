@@ -3,7 +3,11 @@
 A thing that is missing and a thing that is not yours give the same answer.
 """
 
+import time
+from functools import lru_cache
+
 from django.contrib.auth.views import redirect_to_login
+from django.contrib.sessions.backends.base import SessionBase
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.utils.deprecation import MiddlewareMixin
@@ -76,9 +80,21 @@ def researcher_of(request: HttpRequest, slug: str) -> Member:
     return member
 
 
+@lru_cache(maxsize=1024)
+def _links_during(second: int, store: type[SessionBase], session_key: str) -> tuple[int, ...]:
+    """A grid's hundred tiles read the session once. Whether its links still hold is asked every time."""
+    return tuple(store(session_key).get(LINKS, ()))
+
+
 def own_grid(request: HttpRequest, key: str) -> Grid:
     # Every save and every tile asks this, so the usual case, a judge who came by link, is one query.
-    links = request.session.get(LINKS, []) if bearer_token(request) is None else []
+    by_cookie = request.session.session_key and bearer_token(request) is None
+    links = (
+        _links_during(int(time.monotonic()), type(request.session), request.session.session_key)
+        if by_cookie
+        else ()
+    )
+    request.session.accessed = True  # so that the reply varies by cookie
     grid = next(iter(_linked_grid(key, links)), None)
     if grid is None:
         grid = next(iter(_grid(key)), None)
