@@ -8,6 +8,7 @@ from functools import lru_cache
 
 from django.contrib.auth.views import redirect_to_login
 from django.contrib.sessions.backends.base import SessionBase
+from django.db.models import Exists, OuterRef
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.utils.deprecation import MiddlewareMixin
@@ -21,9 +22,12 @@ LINKS = "links"
 
 _credentials = compiled(lambda ids: valid_credentials().filter(id__in=ids))
 _grid = compiled(lambda key: Grid.objects.filter(key=key).select_related("question__study"))
+# A subquery, since PostgreSQL takes longer to plan a join of these tables than to run it.
 _linked_grid = compiled(
-    lambda key, ids: Grid.objects.select_related("question", "member").filter(
-        key=key, member__removed=False, member__credentials__in=ids, member__credentials__revoked=False
+    lambda key, ids: (
+        Grid.objects.select_related("question")
+        .filter(key=key)
+        .annotate(linked=Exists(valid_credentials().filter(id__in=ids, member=OuterRef("member"))))
     )
 )
 
@@ -96,7 +100,7 @@ def own_grid(request: HttpRequest, key: str) -> Grid:
     )
     request.session.accessed = True  # so that the reply varies by cookie
     grid = next(iter(_linked_grid(key, links)), None)
-    if grid is None:
+    if grid is None or not grid.linked:
         grid = next(iter(_grid(key)), None)
         member = member_of(request, grid.question.study.slug if grid else "")
         if grid is None or grid.member_id != member.id:

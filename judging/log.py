@@ -9,11 +9,11 @@ from judging.models import Event, Member
 
 
 def log(study_id: int, by: Member | None, action: str, **details: Any) -> None:
-    log_all(study_id, action, [(by, details)])
+    log_all(study_id, action, [(by and by.id, details)])
 
 
-def log_all(study_id: int, action: str, entries: Iterable[tuple[Member | None, dict[str, Any]]]) -> None:
+def log_all(study_id: int, action: str, entries: Iterable[tuple[int | None, dict[str, Any]]]) -> None:
     now = bulk.db_time(timezone.now())
-    rows = [(study_id, by and by.id, action, to_json(details).decode(), now) for by, details in entries]
+    rows = [(study_id, by, action, to_json(details).decode(), now) for by, details in entries]
     if rows:
         bulk.insert(Event, ["study_id", "member_id", "action", "details", "at"], rows)

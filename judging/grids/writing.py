@@ -99,7 +99,7 @@ def commit(saves: Sequence[Save]) -> list[dict[str, Any]]:
     changes = [_write_rest(save, written.get(save)) for save in saves]
     bulk.execute_many(NOTE_ACTIVITY, [_activity(save) for save in saves])
     entries = [
-        (save.grid.member, {"grid": save.grid.id, "revision": save.revision, "done": save.done, **changed})
+        (save.grid.member_id, {"grid": save.grid.id, "revision": save.revision, "done": save.done, **changed})
         for save, changed in zip(saves, changes, strict=True)
         if any(changed.values()) or (save.done and (save.grid.abandoned or not save.grid.finished_at))
     ]
