@@ -7,10 +7,12 @@ INSTALL := $(BIN)/python -m pip install --disable-pip-version-check --constraint
 demo: .venv/has-runtime
 	$(BIN)/evalsite demo $(ARGS)
 
+# The browser tests wait on live pages, so they get the machine to themselves.
 test: .venv/has-dev
 	@sh tests/install_programs.sh
-	$(BIN)/python -m pytest
-	$(BIN)/python -m tests.on_postgresql
+	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile --ignore tests/browser
+	$(BIN)/python -m tests.on_postgresql --numprocesses auto --maxprocesses 4 --dist loadfile
+	$(BIN)/python -m pytest tests/browser
 
 # The last two load the settings, which must not touch anyone's real studies.
 lint: .venv/has-dev
