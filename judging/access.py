@@ -90,17 +90,19 @@ def _links_during(second: int, store: type[SessionBase], session_key: str) -> tu
     return tuple(store(session_key).get(LINKS, ()))
 
 
+def _grid_by_link(request: HttpRequest, key: str) -> Grid | None:
+    """The usual case, in one query, since every save and every tile asks."""
+    session = request.session
+    if not session.session_key or bearer_token(request) is not None:
+        return None
+    session.accessed = True  # so that the reply varies by cookie
+    links = _links_during(int(time.monotonic()), type(session), session.session_key)
+    return next((grid for grid in _linked_grid(key, links) if grid.linked), None)
+
+
 def own_grid(request: HttpRequest, key: str) -> Grid:
-    # Every save and every tile asks this, so the usual case, a judge who came by link, is one query.
-    by_cookie = request.session.session_key and bearer_token(request) is None
-    links = (
-        _links_during(int(time.monotonic()), type(request.session), request.session.session_key)
-        if by_cookie
-        else ()
-    )
-    request.session.accessed = True  # so that the reply varies by cookie
-    grid = next(iter(_linked_grid(key, links)), None)
-    if grid is None or not grid.linked:
+    grid = _grid_by_link(request, key)
+    if grid is None:
         grid = next(iter(_grid(key)), None)
         member = member_of(request, grid.question.study.slug if grid else "")
         if grid is None or grid.member_id != member.id:

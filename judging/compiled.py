@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from copy import copy
+from datetime import datetime
 from functools import lru_cache
 from itertools import chain
 from typing import Any, TypeVar
@@ -9,8 +10,10 @@ from typing import Any, TypeVar
 from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.models import Expression, Field, QuerySet
 
+from judging.bulk import db_time
+
 Row = TypeVar("Row")
-Argument = int | str | Sequence[int]
+Argument = int | str | datetime | Sequence[int]
 
 
 class _Slot(Expression):
@@ -24,8 +27,14 @@ class _Slot(Expression):
         return f"({','.join(['%s'] * self.length)})", [self]
 
 
+def _values(argument: Argument) -> Sequence[Any]:
+    if isinstance(argument, datetime):
+        return [db_time(argument)]
+    return [argument] if isinstance(argument, int | str) else argument
+
+
 def compiled(build: Callable[..., QuerySet[Any, Row]], *, plain: bool = False) -> Callable[..., list[Row]]:
-    """`build` may use its arguments only as values to filter by: numbers, strings, or lists of numbers.
+    """`build` may only filter by its arguments, which are numbers, strings, times or lists of numbers.
 
     `plain` rows are as the driver gives them, which suits numbers, text and flags that are only tested.
     """
@@ -40,7 +49,7 @@ def compiled(build: Callable[..., QuerySet[Any, Row]], *, plain: bool = False) -
         return queryset, compiler, sql, slotted
 
     def run(*arguments: Argument) -> list[Row]:
-        values = [[each] if isinstance(each, int | str) else each for each in arguments]
+        values = list(map(_values, arguments))
         if not all(values):
             return []
         queryset, compiler, sql, slotted = plan(tuple(map(len, values)))

@@ -9,7 +9,7 @@ from judging.models import Event, Member
 
 
 def log(study_id: int, by: Member | None, action: str, **details: Any) -> None:
-    log_all(study_id, action, [(by and by.id, details)])
+    log_all(study_id, action, [(by.id if by else None, details)])
 
 
 def log_all(study_id: int, action: str, entries: Iterable[tuple[int | None, dict[str, Any]]]) -> None:

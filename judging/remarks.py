@@ -8,6 +8,7 @@ from django.utils import timezone
 from pydantic import BaseModel, BeforeValidator, Field, StrictBool
 
 from judging import bulk
+from judging.compiled import compiled
 from judging.models import Document, Grid, Remark
 
 MAX_NOTE, MAX_REASON, MAX_REASONS = 2000, 60, 20
@@ -48,10 +49,16 @@ def write_remarks(grid: Grid, revision: int, remarks: Mapping[int, Said]) -> dic
     return {document: remarks[document].model_dump() for (document,) in written}
 
 
+_flagged_groups = compiled(
+    lambda: Remark.objects.filter(flagged=True, document__group__isnull=False).values_list(
+        "document__study", "document__group"
+    )
+)
+
+
 def flagged_among(document_ids: Collection[int]) -> set[int]:
     """Those that someone flagged as disturbing, themselves or in a duplicate."""
-    flags = Remark.objects.filter(flagged=True, document__group__isnull=False)
-    groups = set(flags.values_list("document__study", "document__group"))
+    groups = set(_flagged_groups())
     if not groups:
         return set()
     documents = Document.with_unready.filter(id__in=document_ids).values_list("id", "study", "group")

@@ -7,6 +7,7 @@ from typing import Any
 from django.db import IntegrityError, transaction
 
 from engines.refusal import Refusal
+from judging.compiled import compiled
 from judging.log import log
 from judging.models import Engine, Member, Question, Study
 from judging.scales import NAMED_SCALES, Scale
@@ -14,6 +15,8 @@ from judging.versions import touch_study
 
 MAX_OVERLAP = 50
 SLUG = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,63}")
+
+_question = compiled(lambda study, key: Question.objects.filter(study=study, key=key))
 
 
 def find_study(slug: str) -> Study:
@@ -24,10 +27,11 @@ def find_study(slug: str) -> Study:
 
 
 def find_question(study: Study, key: str = Question.Key.RELEVANCE) -> Question:
-    question = study.questions.filter(key=key).first()
+    question = next(iter(_question(study.id, key)), None)
     if question is None:
         asked = ", ".join(study.questions.values_list("key", flat=True))
         raise Refusal(f"This study has no question “{key}”. It has: {asked}.")
+    question.study = study
     return question
 
 

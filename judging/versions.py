@@ -1,12 +1,15 @@
 """A write only raises its query's version; whatever was worked out from an older one is redone on read."""
 
+import functools
 import zlib
 from collections.abc import Callable, Collection, Iterable
+from typing import Any
 
 from django.db import connection, transaction
 from django.db.models import Count, Sum
 
 from judging import bulk
+from judging.compiled import compiled
 from judging.models import Judgement, PerQueryCache, Query, Question, Result, Study
 from judging.pool import Pool, read_pools
 
@@ -48,6 +51,12 @@ def study_stamp(study: Study) -> str:
     return f"{totals['queries']}.{totals['versions'] or 0}"
 
 
+@functools.cache
+def _reader_of(cache: type[PerQueryCache]) -> Callable[..., list[Any]]:
+    rows = cache._default_manager.values_list("query", "version", "data")
+    return compiled(lambda question, ids: rows.filter(question=question, query__in=ids))
+
+
 def cached(
     cache: type[PerQueryCache],
     question: Question,
@@ -62,8 +71,7 @@ def cached(
     """
     found, tag = {}, zlib.crc32(repr((layout, question.scale)).encode()).to_bytes(4)
     for ids in bulk.chunks(versions, 5000):
-        stored = cache._default_manager.filter(question=question, query__in=ids)
-        for query_id, version, data in stored.values_list("query", "version", "data"):
+        for query_id, version, data in _reader_of(cache)(question.id, ids):
             if version == versions[query_id] and bytes(data[:4]) == tag:
                 found[query_id] = bytes(data[4:])
     for ids in bulk.chunks(sorted(versions.keys() - found.keys()), 500):

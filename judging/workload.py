@@ -6,10 +6,10 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from django.db.models import QuerySet
-
+from judging.compiled import compiled
 from judging.models import Query, Question, Study, Workload
 from judging.pool import Item, Pool
+from judging.recent import Recent
 from judging.versions import cached
 
 DEALING_SETTINGS = ["overlap", "overlap_percent", "top_first"]
@@ -108,23 +108,33 @@ def _count(pool: Pool, study: Study) -> Work:
     return work
 
 
-def workloads(question: Question) -> dict[int, Work]:
-    """By query, in the study's order, without the excluded ones."""
-    return works_of(question, question.study.queries.filter(excluded=""))
+_versions = compiled(lambda study: Query.objects.filter(study=study).values_list("id", "version", "excluded"))
+_settings = compiled(lambda id_: Study.objects.filter(id=id_).only(*DEALING_SETTINGS))
+_remembered: Recent[dict[int, tuple[int, Work]]] = Recent()
 
 
-def works_of(question: Question, queries: QuerySet[Query]) -> dict[int, Work]:
-    study = question.study
-    versions = dict(queries.values_list("id", "version"))
-    # Read after the versions, so that no count is stored under a newer version than its settings.
-    study.refresh_from_db(fields=DEALING_SETTINGS)
+def workloads(question: Question, *, excluded_too: bool = False) -> dict[int, Work]:
+    """By query, in the study's order. They are shared between threads, so leave them as they are."""
+    rows = _versions(question.study_id)
+    versions = {query_id: version for query_id, version, excluded in rows if excluded_too or not excluded}
+    key = (question.id, question.study.created_at)
+    known = _remembered.get(key, {})
+    if stale := {
+        id_: version for id_, version in versions.items() if id_ not in known or known[id_][0] != version
+    }:
+        # Read after the versions, so that no count is stored under a newer version than its settings.
+        (study,) = _settings(question.study_id)
+        for name in DEALING_SETTINGS:
+            setattr(question.study, name, getattr(study, name))
 
-    def build(pool: Pool) -> bytes:
-        work = _count(pool, study)
-        return json.dumps([getattr(work, name) for name in Work.__slots__]).encode()
+        def build(pool: Pool) -> bytes:
+            work = _count(pool, study)
+            return json.dumps([getattr(work, name) for name in Work.__slots__]).encode()
 
-    stored = cached(Workload, question, versions, build, Work.__slots__)
-    return {query_id: Work(*json.loads(stored[query_id])) for query_id in versions}
+        stored = cached(Workload, question, stale, build, Work.__slots__)
+        known = known | {id_: (version, Work(*json.loads(stored[id_]))) for id_, version in stale.items()}
+        _remembered.keep(key, known)
+    return {query_id: known[query_id][1] for query_id in versions}
 
 
 def total(works: Iterable[Work]) -> Work:

@@ -5,12 +5,20 @@ from collections.abc import Collection, Iterator
 from datetime import timedelta
 
 from django.db import transaction
-from django.db.models import QuerySet
 from django.utils import timezone
 
 from judging.grids import practice, shares
 from judging.grids.dealing import deal, even_part, shuffler
-from judging.grids.leases import LEASE, SHORT_LEASE, extend, held_sizes, lock_member, lock_query, unfinished
+from judging.grids.leases import (
+    LEASE,
+    SHORT_LEASE,
+    abandon,
+    extend,
+    held_sizes,
+    lock_member,
+    lock_query,
+    unfinished,
+)
 from judging.grids.offer import is_still_theirs, offer_for
 from judging.grids.progress import why_stopped
 from judging.models import Grid, Member, Purpose, Query, Question
@@ -40,20 +48,20 @@ def next_grid(
     for query_id, depth in _places_to_try(member, question, works):
         with transaction.atomic():
             lock_member(member)
-            if grid := _unfinished(member, question, skip).first():
-                return grid
+            if meanwhile := _unfinished(member, question, skip):
+                return meanwhile[0]
             room = shares.room_for(member)
             if room == 0:
                 break
             if grid := _deal(member, question, query_id, depth=depth, room=room, lease=lease):
                 return grid
-    if member.invitation_id and not ahead and not _unfinished(member, question, ()).exists():
+    if member.invitation_id and not ahead and not _unfinished(member, question, ()):
         shares.complete(member, early=not any(work.arriving for work in works.values()))
     return None
 
 
-def _unfinished(member: Member, question: Question, skip: Collection[str]) -> QuerySet[Grid]:
-    return unfinished(member, question, Purpose.JUDGING, skip).filter(query__excluded="")
+def _unfinished(member: Member, question: Question, skip: Collection[str]) -> list[Grid]:
+    return [grid for grid in unfinished(member, question, Purpose.JUDGING, skip) if not grid.query.excluded]
 
 
 def _places_to_try(
@@ -93,7 +101,7 @@ def _renew(grid: Grid, member: Member, question: Question, lease: timedelta) -> 
     if grid.finished_at:
         return False
     if grid.leased_until <= timezone.now() and not is_still_theirs(grid, member, question):
-        Grid.objects.filter(id=grid.id).update(finished_at=timezone.now(), abandoned=True)
+        abandon(grid)
         return False
     extend(grid, lease)
     return True

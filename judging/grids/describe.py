@@ -5,10 +5,11 @@ from typing import Any
 from django.db.models import Count, Q
 from django.urls import reverse
 
+from judging.compiled import compiled
 from judging.grids.rulings import gold_remarks, ruling_of
 from judging.grids.save import shown_answer
 from judging.grids.writing import handed_out_again
-from judging.models import RULINGS, Grid, Member, Purpose, Question, Reference, Remark
+from judging.models import RULINGS, Grid, Judgement, Member, Purpose, Query, Question, Reference, Remark
 from judging.pool import Pool, read_pool
 from judging.remarks import flagged_among
 from judging.scales import CANNOT
@@ -16,10 +17,15 @@ from judging.scales import CANNOT
 SIZES = {"thumbnail": "thumbnail", "image": "large"}
 GRIDS_PER_PAGE = 50
 
+_answers = compiled(lambda grid: Judgement.with_unready.filter(grid=grid).values_list("document", "answer"))
+_remarks = compiled(lambda grid: Remark.objects.filter(grid=grid))
+_references = compiled(lambda query: Reference.objects.filter(query=query).values_list("id", flat=True))
+_wording = compiled(lambda id_: Query.with_unready.filter(id=id_).values_list("text", "description"))
+
 
 def describe(grid: Grid, question: Question) -> dict[str, Any]:
-    answers = dict(grid.judgements.values_list("document", "answer"))
-    remarks = {remark.document_id: remark for remark in grid.remarks.all()}
+    answers = dict(_answers(grid.id))
+    remarks = {remark.document_id: remark for remark in _remarks(grid.id)}
     votes: dict[int, Any] = {}
     if grid.purpose in RULINGS:
         pool = read_pool(question, grid.query_id)
@@ -34,11 +40,11 @@ def describe(grid: Grid, question: Question) -> dict[str, Any]:
     disturbing, moved = flagged_among(grid.documents), handed_out_again(grid)
     item_ids = grid.item_ids()
     folder = reverse("grid-picture", args=[grid.key, 0, "thumbnail"]).removesuffix("0/thumbnail")
-    references = Reference.objects.filter(query=grid.query_id).values_list("id", flat=True)
+    text, description = _wording(grid.query_id)[0]
     return {
         "id": grid.key,
-        "query": grid.query.text,
-        "description": grid.query.description,
+        "query": text,
+        "description": description,
         "revision": grid.revision,
         "purpose": grid.purpose,
         "question": question.id,
@@ -52,7 +58,7 @@ def describe(grid: Grid, question: Question) -> dict[str, Any]:
                 name: reverse("grid-reference", args=[grid.key, reference, size])
                 for name, size in SIZES.items()
             }
-            for reference in references
+            for reference in _references(grid.query_id)
         ],
         "items": [
             {

@@ -21,9 +21,15 @@ def open_grids(question: Question, purpose: str) -> QuerySet[Grid]:
     return Grid.objects.filter(question=question, purpose=purpose, finished_at=None)
 
 
-def unfinished(member: Member, question: Question, purpose: str, skip: Collection[str]) -> QuerySet[Grid]:
-    grids = open_grids(question, purpose).filter(member=member).exclude(key__in=skip)
-    return grids.select_related("query").order_by("id")
+_unfinished = compiled(
+    lambda member, question, purpose: (
+        open_grids(question, purpose).filter(member=member).select_related("query").order_by("id")
+    )
+)
+
+
+def unfinished(member: Member, question: Question, purpose: str, skip: Collection[str] = ()) -> list[Grid]:
+    return [grid for grid in _unfinished(member.id, question.id, purpose) if grid.key not in skip]
 
 
 class _Length(Func):
@@ -34,10 +40,25 @@ class _Length(Func):
         return self.as_sql(compiler, connection, function="jsonb_array_length")
 
 
+_held_sizes = compiled(
+    lambda question, now: (
+        open_grids(question, Purpose.JUDGING)
+        .filter(leased_until__gt=now)
+        .values_list("query", "member", _Length("documents"))
+    )
+)
+_held = compiled(
+    lambda question, purpose, query, asker, now: (
+        open_grids(question, purpose)
+        .filter(Q(leased_until__gt=now) | Q(member=asker), query=query)
+        .values_list("id", "member", "documents")
+    )
+)
+
+
 def held_sizes(question: Question) -> list[tuple[int, int, int]]:
     """The query, judge and number of items of each grid whose lease is running."""
-    live = open_grids(question, Purpose.JUDGING).filter(leased_until__gt=timezone.now())
-    return list(live.values_list("query", "member", _Length("documents")))
+    return _held_sizes(question.id, timezone.now())
 
 
 _member_lock = compiled(
@@ -57,12 +78,13 @@ def lock_query(query_id: int) -> None:
     _query_lock(query_id)
 
 
-def holders(grids: QuerySet[Grid], pool: Pool, asker: Member) -> dict[int, set[int]]:
+def holders(
+    asker: Member, question: Question, purpose: str, pool: Pool, *, apart_from: int = 0
+) -> dict[int, set[int]]:
     """By group. The asker's own grids count even when their time is up, since their page still shows them."""
     held: dict[int, set[int]] = {}
-    live = grids.filter(Q(leased_until__gt=timezone.now()) | Q(member=asker), query=pool.query_id)
-    for holder, documents in live.values_list("member", "documents"):
-        for document_id in documents:
+    for grid_id, holder, documents in _held(question.id, purpose, pool.query_id, asker.id, timezone.now()):
+        for document_id in () if grid_id == apart_from else documents:
             if document_id in pool.groups:
                 held.setdefault(pool.groups[document_id], set()).add(holder)
     return held
@@ -72,3 +94,7 @@ def extend(grid: Grid, lease: timedelta) -> None:
     Grid.objects.filter(id=grid.id).update(
         leased_until=Greatest("leased_until", Value(timezone.now() + lease))
     )
+
+
+def abandon(grid: Grid) -> None:
+    Grid.objects.filter(id=grid.id, finished_at=None).update(finished_at=timezone.now(), abandoned=True)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from judging.compiled import compiled
-from judging.grids.leases import holders, lock_query, open_grids
+from judging.grids.leases import holders, lock_query
 from judging.models import Grid, Member, Purpose, Question
 from judging.pool import Item, read_pool
 from judging.workload import judgements_wanted, overlap_of
@@ -24,7 +24,7 @@ def offer_for(member: Member, question: Question, query_id: int, *, apart_from: 
     if _key_of(question.id) != [question.key]:
         return Offer()  # a new scale took its place while we waited for the lock
     pool = read_pool(question, query_id)
-    held = holders(open_grids(question, Purpose.JUDGING).exclude(id=apart_from), pool, member)
+    held = holders(member, question, Purpose.JUDGING, pool, apart_from=apart_from)
     offer = Offer()
     for group, item in pool.items.items():
         held_by = held.get(group, set())

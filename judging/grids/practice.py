@@ -8,12 +8,13 @@ from django.db import transaction
 from django.utils import timezone
 
 from engines.refusal import Refusal
+from judging.compiled import compiled
 from judging.grids.dealing import deal, even_part
 from judging.grids.leases import lock_member, lock_query, open_grids, unfinished
 from judging.grids.rulings import gold_remarks
 from judging.grids.shares import answers_given
 from judging.log import log
-from judging.models import Grid, Judgement, Member, Purpose, Question
+from judging.models import Grid, Judgement, Member, Purpose, Query, Question
 from judging.pool import Item, Pool, read_pool, read_pools
 from judging.scales import CANNOT
 
@@ -31,9 +32,14 @@ class Feedback:
     outcome: Literal["more", "passed", "failed"]
 
 
+_practice_queries = compiled(
+    lambda study: Query.objects.filter(study=study, practice=True).values_list("id", flat=True)
+)
+
+
 def _pools(question: Question) -> Iterator[Pool]:
     """Excluded queries too: one may be kept for practice alone."""
-    query_ids = list(question.study.queries.filter(practice=True).values_list("id", flat=True))
+    query_ids = _practice_queries(question.study_id)
     return read_pools(question, query_ids) if query_ids else iter(())
 
 
@@ -98,7 +104,7 @@ def _qualify(member: Member, question: Question, pools: list[Pool]) -> None:
 @transaction.atomic
 def next_grid(member: Member, question: Question, skip: Collection[str]) -> Grid | None:
     lock_member(member)
-    if own := unfinished(member, question, Purpose.PRACTICE, ()).first():
+    for own in unfinished(member, question, Purpose.PRACTICE):
         return None if own.key in skip else own
     pools = list(_pools(question))
     for pool in [] if _is_unready(question, pools) else pools:

@@ -3,12 +3,19 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from judging.compiled import compiled
 from judging.grids import shares
 from judging.models import RULINGS, Grid, Judgement, Member, Purpose, Question, Study
 from judging.remarks import flagged_among
 from judging.workload import workloads
 
 State = Literal["open", "fetching", "empty", "done", "finished", "paused", "unqualified", "complete"]
+
+_open_grids = compiled(
+    lambda member, question: Grid.objects.filter(
+        member=member, question=question, finished_at=None, query__excluded=""
+    )
+)
 
 
 @dataclass(frozen=True)
@@ -22,7 +29,7 @@ class Progress:
 
 def progress_of(member: Member, question: Question, purpose: str = Purpose.JUDGING) -> Progress:
     works = workloads(question).values()
-    grids = list(member.grids.filter(question=question, finished_at=None, query__excluded=""))
+    grids = _open_grids(member.id, question.id)
     disturbing = _disturbing(grids)
     if purpose in RULINGS:
         left = sum(work.to_rule_for(member.id) for work in works) if purpose == Purpose.ADJUDICATION else 0

@@ -8,7 +8,15 @@ from django.utils import timezone
 
 from engines.refusal import Refusal
 from judging.grids.dealing import deal, even_part, shuffler
-from judging.grids.leases import LEASE, extend, holders, lock_member, lock_query, open_grids, unfinished
+from judging.grids.leases import (
+    LEASE,
+    abandon,
+    extend,
+    holders,
+    lock_member,
+    lock_query,
+    unfinished,
+)
 from judging.models import RULINGS, Grid, Judgement, Member, Purpose, Question, Remark
 from judging.pool import Item, Pool, read_pool
 from judging.queries import mark_unblinded
@@ -31,12 +39,12 @@ def next_grid(
     query_ids = _disputed_queries(member, question) if query_id is None else [query_id]
     with transaction.atomic():
         lock_member(member)
-        own = unfinished(member, question, purpose, skip)
-        # What is open may have changed since, and its marks already count.
-        own.filter(leased_until__lte=timezone.now()).update(finished_at=timezone.now(), abandoned=True)
-        if grid := (own if query_id is None else own.filter(query=query_id)).first():
-            extend(grid, LEASE)
-            return grid
+        for grid in unfinished(member, question, purpose, skip):
+            if grid.leased_until <= timezone.now():
+                abandon(grid)  # what is open may have changed since, and its marks already count
+            elif query_id in (None, grid.query_id):
+                extend(grid, LEASE)
+                return grid
     for each in query_ids:
         with transaction.atomic():
             lock_query(each)
@@ -60,7 +68,7 @@ def _disputed_queries(member: Member, question: Question) -> list[int]:
 
 
 def _disputes(member: Member, question: Question, pool: Pool) -> list[Item]:
-    held = holders(open_grids(question, Purpose.ADJUDICATION), pool, member)
+    held = holders(member, question, Purpose.ADJUDICATION, pool)
     items = [
         item
         for group, item in pool.items.items()

@@ -7,7 +7,7 @@ from judging.access import named_query, researcher_of
 from judging.pages.rendering import page_of, study_page
 from judging.queries import change_query
 from judging.studies import change_study, find_question
-from judging.workload import works_of
+from judging.workload import workloads
 
 
 class GoldForm(forms.Form):
@@ -37,7 +37,7 @@ def gold(request: HttpRequest, slug: str) -> HttpResponse:
         change_study(study, by=member, **form.cleaned_data)
         messages.success(request, "Settings saved.")
         return redirect("gold", slug)
-    works = works_of(find_question(study), study.queries.all())
+    works = workloads(find_question(study), excluded_too=True)
     queries = [query for query in study.queries.all() if query.id in works]
     checked = [works[query.id].gold for query in queries if not query.practice and not query.excluded]
     page = page_of(request, queries)
