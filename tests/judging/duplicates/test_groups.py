@@ -88,7 +88,7 @@ def test_a_new_list_of_known_pictures_is_compared_before_it_is_judged():
     cast.rank({("tulip", "one"): ["original", "other"]}, PICTURES, fetch=False)
     judge = cast.judge("first")
     judge.judge_all(lambda name: 1)
-    assert judge.progress() == {"answered": 2, "left": 2, "state": "fetching"}
+    assert judge.standing() == (2, 2, "fetching")
     fetch_all(cast.study.id)
     assert judge.next()["query"] == "tulip"
 
