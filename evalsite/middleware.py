@@ -47,6 +47,7 @@ def trust_busy_connection(get_response: View) -> View:
     def middleware(request: HttpRequest) -> HttpResponse:
         if time.monotonic() < getattr(thread, "trusted_until", 0):
             connection.health_check_done = True
+            return get_response(request)
         response = get_response(request)
         if connection.health_check_done and not connection.errors_occurred:
             thread.trusted_until = time.monotonic() + 0.2

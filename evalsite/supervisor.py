@@ -70,6 +70,7 @@ def supervise(
 ) -> None:
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, signal.default_int_handler)
+    signal.signal(signal.SIGTTOU, signal.SIG_IGN)  # or some terminals would stop a child that writes to them
     web = Child(["web", str(listener.fileno())], environment, listener.fileno())
     children = [web, Child(["worker"], environment)] if worker else [web]
     try:

@@ -6,7 +6,7 @@ from django.db.models import Count, Q
 from django.urls import reverse
 
 from judging.compiled import compiled
-from judging.grids.rulings import gold_remarks, ruling_of
+from judging.grids.rulings import gold_remarks, ruled_since, ruling_of
 from judging.grids.save import shown_answer
 from judging.grids.writing import handed_out_again
 from judging.models import RULINGS, Grid, Judgement, Member, Purpose, Query, Question, Reference, Remark
@@ -27,8 +27,10 @@ def describe(grid: Grid, question: Question) -> dict[str, Any]:
     answers = dict(_answers(grid.id))
     remarks = {remark.document_id: remark for remark in _remarks(grid.id)}
     votes: dict[int, Any] = {}
+    moved = set(handed_out_again(grid))
     if grid.purpose in RULINGS:
         pool = read_pool(question, grid.query_id)
+        moved = ruled_since(grid, pool)
         answers = {document: CANNOT for document, answer in answers.items() if answer == CANNOT}
         for document in pool.groups.keys() & grid.documents:
             if (ruling := ruling_of(pool.item_of(document), grid.purpose)) is not None:
@@ -37,7 +39,7 @@ def describe(grid: Grid, question: Question) -> dict[str, Any]:
             remarks = gold_remarks(grid, pool)
         else:
             votes = _votes(grid, question, pool)
-    disturbing, moved = flagged_among(grid.documents), handed_out_again(grid)
+    disturbing = flagged_among(grid.documents)
     item_ids = grid.item_ids()
     folder = reverse("grid-picture", args=[grid.key, 0, "thumbnail"]).removesuffix("0/thumbnail")
     text, description = _wording(grid.query_id)[0]

@@ -67,7 +67,7 @@ def _checks_left(grids: list[Grid]) -> int:
     return sum(
         len(grid.checks) - answers.filter(grid=grid, document__in=grid.checks).count()
         for grid in grids
-        if grid.checks
+        if grid.checks and grid.purpose == Purpose.JUDGING
     )
 
 

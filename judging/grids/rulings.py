@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping
 
 from django.db import transaction
-from django.db.models import Max
+from django.db.models import Max, QuerySet
 from django.utils import timezone
 
 from engines.refusal import Refusal
@@ -55,7 +55,9 @@ def next_grid(
             if items:
                 if purpose == Purpose.ADJUDICATION or any(item.rulers - {member.id} for item in items):
                     mark_unblinded(member, [each])
-                return deal(member, question, purpose, each, items)
+                plain = [item for item in items if not item.gold_documents]
+                gilded = [item for item in items if item.gold_documents]
+                return deal(member, question, purpose, each, plain, checks=gilded)
     return None
 
 
@@ -92,14 +94,12 @@ def _to_review(question: Question, purpose: str, pool: Pool) -> list[Item]:
 def withdraw_earlier(grid: Grid, changed: Mapping[int, int | None], *, done: bool) -> dict[int, int | None]:
     """Under the query's lock, after a save. Returns the withdrawn grades, by judgement.
 
-    Only rulings from before the grid was dealt can go, since its researcher saw no others. Clearing a tile
+    Only rulings from before the grid was dealt can go, so that a late save ends no newer one. Clearing a tile
     withdraws the ruling that it showed. A grade withdraws those that contradict it, on duplicates too, but
     not until the grid is finished: up to then, undoing a stray mark must bring everything back.
     """
     pool = read_pool(grid.question, grid.query_id)
-    rulings = Judgement.objects.filter(
-        question=grid.question_id, query=grid.query_id, purpose__in=RULINGS, answer__gt=CANNOT
-    )
+    rulings = _standing(grid)
     finished = Grid.objects.filter(id=grid.id, finished_at__isnull=False, abandoned=False).exists()
     final = changed if finished else {}
     if done and not finished:
@@ -109,14 +109,30 @@ def withdraw_earlier(grid: Grid, changed: Mapping[int, int | None], *, done: boo
     }
     cleared = {pool.groups.get(document) for document, grade in changed.items() if grade is None}
     earlier = rulings.filter(judged_at__lt=grid.created_at).values_list("id", "document", "purpose", "answer")
+    # An adjudication ends gold only where that gold was part of the dispute as it was dealt.
+    gilded = {pool.groups.get(document) for document in grid.checks}
     withdrawn = {}
     for judgement_id, document, purpose, answer in earlier:
-        if (group := pool.groups.get(document)) is not None:
+        group = pool.groups.get(document)
+        if group is not None and (purpose != Purpose.GOLD or grid.purpose == Purpose.GOLD or group in gilded):
             was_shown = purpose == grid.purpose and ruling_of(pool.items[group], purpose) is not None
             if grades.get(group, answer) != answer or (group in cleared and was_shown):
                 withdrawn[judgement_id] = answer
     Judgement.with_unready.filter(id__in=list(withdrawn)).update(answer=None)
     return withdrawn
+
+
+def ruled_since(grid: Grid, pool: Pool) -> set[int]:
+    """The documents on whose items a ruling was made elsewhere after this grid was dealt."""
+    newer = _standing(grid).filter(judged_at__gt=grid.created_at).exclude(grid=grid)
+    ruled = pool.groups.keys() & newer.values_list("document", flat=True)
+    return {each for document in ruled for each in pool.item_of(document).documents}
+
+
+def _standing(grid: Grid) -> QuerySet[Judgement]:
+    return Judgement.objects.filter(
+        question=grid.question_id, query=grid.query_id, purpose__in=RULINGS, answer__gt=CANNOT
+    )
 
 
 def gold_remarks(grid: Grid, pool: Pool) -> dict[int, Remark]:

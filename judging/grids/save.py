@@ -42,7 +42,9 @@ def save_judgements(
     answers = {documents[item]: stored[grade] for item, grade in grades.items()}
     said = {documents[item]: each for item, each in remarks.items()}
     changes = commit(
-        Save(grid, revision, answers, said, unmarked, seconds, done), lane=grid.question.study_id
+        Save(grid, revision, answers, said, unmarked, seconds, done),
+        lane=grid.question.study_id,
+        subject=grid.id,
     )
     stale = [item for item in grades if documents[item] not in changes["answers"]]
     stale += [item for item in remarks if documents[item] not in changes["remarks"] and item not in stale]

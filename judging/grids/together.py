@@ -23,27 +23,39 @@ class Together(Generic[Job, Outcome]):
     def __init__(self, run: Callable[[Sequence[Job]], list[Outcome]]) -> None:
         self._run = run
         self._changed = threading.Condition()
-        self._waiting: dict[Hashable, list[tuple[Job, Future[Outcome]]]] = {}
+        self._waiting: dict[Hashable, list[tuple[Hashable, Job, Future[Outcome]]]] = {}
         self._busy: set[Hashable] = set()
 
-    def __call__(self, job: Job, *, lane: Hashable) -> Outcome:
+    def __call__(self, job: Job, *, lane: Hashable, subject: Hashable) -> Outcome:
+        """Jobs with the same subject are run one after another."""
         outcome: Future[Outcome] = Future()
         with self._changed:
-            self._waiting.setdefault(lane, []).append((job, outcome))
-            self._changed.wait_for(lambda: outcome.done() or lane not in self._busy)
-            if outcome.done():
-                return outcome.result()
-            self._busy.add(lane)
-            gathered = self._waiting.pop(lane)
-        try:
-            self._settle(gathered)
-        finally:
-            with self._changed:
-                for _, unsettled in gathered:
-                    unsettled.cancel()  # only if this thread is being stopped
-                self._busy.remove(lane)
-                self._changed.notify_all()
+            self._waiting.setdefault(lane, []).append((subject, job, outcome))
+        while gathered := self._take_turn(lane, outcome):
+            try:
+                self._settle(gathered)
+            finally:
+                with self._changed:
+                    for _, unsettled in gathered:
+                        unsettled.cancel()  # only if this thread is being stopped
+                    self._busy.remove(lane)
+                    self._changed.notify_all()
         return outcome.result()
+
+    def _take_turn(self, lane: Hashable, own: Future[Outcome]) -> list[tuple[Job, Future[Outcome]]]:
+        """The jobs that this thread is to run: none, once its own is done."""
+        with self._changed:
+            self._changed.wait_for(lambda: own.done() or lane not in self._busy)
+            if own.done():
+                return []
+            self._busy.add(lane)
+            first: dict[Hashable, tuple[Job, Future[Outcome]]] = {}
+            for subject, job, outcome in self._waiting.pop(lane):
+                if subject in first:
+                    self._waiting.setdefault(lane, []).append((subject, job, outcome))
+                else:
+                    first[subject] = job, outcome
+            return list(first.values())
 
     def _settle(self, gathered: list[tuple[Job, Future[Outcome]]]) -> None:
         try:

@@ -86,12 +86,12 @@ def handed_out_again(grid: Grid) -> dict[int, datetime]:
 @turn_to_write()
 @transaction.atomic
 def commit(saves: Sequence[Save]) -> list[dict[str, Any]]:
-    """Saves of one study. Returns what each changed, as the log has it."""
+    """Saves of one study, each to another grid. Returns what each changed, as the log has it."""
     # Most of the work comes before the queries' locks, so that judges of one query wait little.
-    ordinary = {save.grid.id: save for save in reversed(saves) if save.grid.purpose == Purpose.JUDGING}
-    written = _write_answers([ordinary[grid_id] for grid_id in sorted(ordinary)])
+    ordinary = [save for save in saves if save.grid.purpose == Purpose.JUDGING]
+    written = _write_answers(sorted(ordinary, key=lambda save: save.grid.id))
     queries = {save.grid.query_id for save in saves}
-    if any(save.answers or save.done for save in saves):
+    if any(save.answers or save.done or save.grid.finished_at for save in saves):
         touch(queries)
     else:
         for query_id in sorted(queries):

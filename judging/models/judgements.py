@@ -34,7 +34,7 @@ class Grid(models.Model):
     query = models.ForeignKey(Query, models.RESTRICT, related_name="grids")
     purpose = models.CharField(max_length=16, choices=Purpose, default=Purpose.JUDGING)
     documents = models.JSONField()  # ids, in the order shown
-    checks = models.JSONField(default=list)  # those of them that are hidden gold
+    checks = models.JSONField(default=list)  # those of them that were gold when it was dealt
     revision = models.BigIntegerField(default=0)
     unmarked = models.SmallIntegerField(null=True, blank=True)  # the grade that Finish is to give the rest
     seconds = models.FloatField(null=True, blank=True)  # on screen and in use, as the page measured it

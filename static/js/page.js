@@ -57,6 +57,7 @@ document.addEventListener("htmx:afterSettle", () =>
 let pressed = false;
 addEventListener("pointerdown", (event) => (pressed = event.button === 0));
 for (const name of ["pointerup", "pointercancel", "blur"]) addEventListener(name, () => (pressed = false));
+addEventListener("pointermove", (event) => (pressed &&= event.buttons > 0)); // a menu can swallow the release
 
 // Wide tables stay scrolled to where the reader had them.
 const scrollers = () => [...document.querySelectorAll("#live .scroll")];

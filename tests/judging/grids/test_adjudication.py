@@ -139,3 +139,23 @@ def test_an_adjudication_settles_gold_that_a_merge_set_against_itself():
     join_pictures(cast, NAMES[:4], researcher)
     researcher.finish(researcher.next(purpose="adjudication"), lambda name: int(name in ("p1", "p3")))
     assert not cast.figure("P@4")["provisional"]
+
+
+def test_gold_that_joins_an_item_after_it_was_dealt_outlasts_its_adjudication():
+    cast, researcher = split()
+    cast.gild("rose", {"p2": 1})
+    grid = researcher.next(purpose="adjudication")
+    join_pictures(cast, ["p0", "p2"], researcher)
+    researcher.finish(grid, lambda name: 0)
+    assert Judgement.objects.get(purpose="gold").answer == 1
+    researcher.finish(researcher.next(purpose="adjudication"), lambda name: 0)
+    assert (cast.labels()["p2"], cast.figure("P@4")["provisional"]) == (0, False)
+
+
+def test_a_tile_that_was_ruled_on_in_a_later_grid_is_locked_in_the_earlier_one():
+    cast = study()
+    researcher, query = cast.researcher(), cast.study.queries.get().id
+    earlier = rule(researcher, {"p1": 1}, purpose="gold", query=query)
+    rule(researcher, {"p0": 1}, purpose="gold", query=query)
+    locked = [item["id"] for item in researcher.revisit(earlier)["items"] if item["locked"]]
+    assert locked == [cast.items(earlier)["p0"]]

@@ -129,3 +129,13 @@ def test_the_latest_choice_for_unmarked_pictures_is_remembered_and_grades_nothin
         judge.save(grid, {}, revision, unmarked=unmarked)
     assert judge.save(grid, {}, 8, unmarked=2).status_code == 400
     assert (judge.next()["unmarked"], cast.labels()) == (0, {})
+
+
+def test_more_time_on_a_finished_grid_makes_its_querys_figures_stale():
+    cast = study()
+    judge = cast.judge("first")
+    grid = judge.next()
+    judge.finish(grid, lambda name: 1)
+    before = cast.study.queries.get().version
+    judge.save(grid, {}, seconds=100)
+    assert cast.study.queries.get().version > before

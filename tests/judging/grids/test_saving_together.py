@@ -1,6 +1,7 @@
 """Saves that share a transaction behave as if each had its own."""
 
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 from random import Random
 
@@ -24,9 +25,9 @@ def test_jobs_that_gather_run_as_one_and_a_bad_one_fails_alone():
         return [12 // number for number in numbers]
 
     with ThreadPoolExecutor(4) as threads:
-        first = threads.submit(halve, 1, lane="a")
+        first = threads.submit(halve, 1, lane="a", subject=1)
         wait_until(lambda: runs, what="the first run")
-        others = [threads.submit(halve, number, lane="a") for number in (2, 0, 3)]
+        others = [threads.submit(halve, number, lane="a", subject=number) for number in (2, 0, 3)]
         wait_until(lambda: len(halve._waiting.get("a", ())) == 3, what="the others")
         assert not first.done()
         release.set()
@@ -35,20 +36,36 @@ def test_jobs_that_gather_run_as_one_and_a_bad_one_fails_alone():
     assert isinstance(others[1].exception(), ZeroDivisionError)
 
 
+def test_jobs_on_one_subject_never_share_a_run():
+    runs = []
+
+    @Together
+    def echo(jobs):
+        runs.append([job % 3 for job in jobs])
+        time.sleep(0.002)
+        return list(jobs)
+
+    with ThreadPoolExecutor(8) as threads:
+        assert list(threads.map(lambda job: echo(job, lane="a", subject=job % 3), range(90))) == list(
+            range(90)
+        )
+    assert all(len(set(run)) == len(run) for run in runs)
+    assert sum(map(len, runs)) == 90
+
+
 @pytest.mark.django_db
-def test_one_transaction_with_repeated_and_overtaken_saves_tells_each_what_it_changed():
+def test_one_transaction_with_a_fresh_and_an_overtaken_save_tells_each_what_it_changed():
     cast = study(overlap=2)
     one, other = (Grid.objects.get(key=cast.judge(name).next()["id"]) for name in ("first", "second"))
     a, b, *_ = one.documents
-    sent = [
-        (one, 2, {a: 1}),
-        (other, 1, {a: 0, b: 0}),
-        (one, 2, {a: 1}),
-        (one, 1, {a: 0, b: 1}),
-        (other, 2, {}),
-    ]
-    changes = commit._run([Save(*each, {}, None, None, False) for each in sent])
-    assert [each["answers"] for each in changes] == [{a: 1}, {a: 0, b: 0}, {}, {b: 1}, {}]
+
+    def changed(*sent):
+        return [
+            each["answers"] for each in commit._run([Save(*each, {}, None, None, False) for each in sent])
+        ]
+
+    assert changed((one, 2, {a: 1}), (other, 1, {})) == [{a: 1}, {}]
+    assert changed((other, 1, {a: 0, b: 0}), (one, 1, {a: 0, b: 1})) == [{a: 0, b: 0}, {b: 1}]
     assert dict(one.judgements.values_list("document", "answer")) == {a: 1, b: 1}
     assert Event.objects.filter(action="judged").count() == 3
 
