@@ -16,6 +16,7 @@ from judging.models import Engine, Question, Study
 from judging.poll import Poll
 from judging.pool import Pool
 from judging.recent import Recent
+from judging.studies import engines_of
 from judging.versions import cached
 from judging.workload import DEALING_SETTINGS, judgements_wanted, overlap_of
 
@@ -63,7 +64,11 @@ def pack(pool: Pool, grades: tuple[int, ...], study: Study) -> bytes:
         items.append((listed, NO_LABEL if grade is None else grade))
         arriving = ARRIVING if item.pending or pool.ungrouped else 0
         if grade is None:
-            facts = (number, NO_LABEL, arriving or (UNVIEWABLE if item.shown is None else 0))
+            facts = (
+                number,
+                NO_LABEL,
+                arriving or (UNVIEWABLE if item.shown is None and not item.blank else 0),
+            )
         else:
             overlap = overlap_of(study, pool.query_id, group)
             short = len(item.votes) < overlap and judgements_wanted(item, overlap) > 0
@@ -266,7 +271,7 @@ def load_labels(question: Question) -> StudyLabels:
         entries = known.values()
         labels = StudyLabels(
             question,
-            list(study.engines.all()),
+            engines_of(question),
             [entry[1] for entry in entries],
             [entry[2] for entry in entries],
             versions,

@@ -31,7 +31,9 @@ def fetch_study(study: Study, *, retry: bool = False) -> list[str]:
         lines.append(
             f"{status.failed:,} could not be downloaded. See `evalsite export {study.slug} documents`."
         )
-        reasons = study.documents.filter(status=Document.Status.FAILED).values_list("reason")
+        reasons = study.documents.filter(status=Document.Status.FAILED, kind=Document.Kind.IMAGE).values_list(
+            "reason"
+        )
         lines += [f"{n:>7,}  {reason}" for reason, n in reasons.annotate(n=Count("id")).order_by("-n")[:5]]
     return lines
 

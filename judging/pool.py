@@ -26,6 +26,7 @@ from judging.scales import CANNOT
 
 # A document without a picture is a group of its own. Groups of pictures are never negative.
 GROUP = Coalesce("document__group", -F("document"))
+SCREEN_DEPTH = 10
 UNJUDGED = Label(None)
 NOBODY: frozenset[int] = frozenset()  # shared, since few items have any
 
@@ -38,6 +39,7 @@ class Item:
     listed: bool = False
     rank: int = 0  # its best in any current list
     pending: bool = False
+    blank: bool = False  # a snippet that the engine did not give
     shown: int | None = None  # the largest listed picture, which is what judges get
     shown_pixels: int = 0
     answers: dict[int, int] = field(default_factory=dict)  # each member's latest
@@ -93,6 +95,13 @@ class Pool:
         item.documents.add(document_id)
         return item
 
+    def place_at(self, ranked: RankedList, rank: int, document_id: int, group: int) -> Item:
+        ranked.documents[rank - 1] = document_id
+        item = self.place(document_id, group)
+        if not item.listed or rank < item.rank:
+            item.listed, item.rank = True, rank
+        return item
+
     def listings(self) -> Counter[int]:
         """The most times that one list names each document; once for a document that is only judged."""
         most = Counter(self.groups.keys())
@@ -127,12 +136,18 @@ _captures = compiled(
     lambda ids: (
         Capture.objects.filter(query__in=ids)
         .order_by("id")
-        .values_list("id", "query", "engine", "length", "error")
+        .values_list("id", "query", "engine", "length", "error", "engine__screens")
     )
 )
 _results = compiled(
     lambda captures: Result.objects.filter(capture__in=captures).values_list(
         "capture", "rank", "document", GROUP, "document__status", F("document__width") * F("document__height")
+    ),
+    plain=True,
+)
+_snippets = compiled(
+    lambda captures: Result.objects.filter(capture__in=captures).values_list(
+        "capture", "rank", "document", GROUP, "snippet_document", "snippet_document__status"
     ),
     plain=True,
 )
@@ -157,24 +172,31 @@ def read_pool(question: Question, query_id: int) -> Pool:
 
 
 def read_pools(question: Question, query_ids: Iterable[int]) -> Iterator[Pool]:
-    members = _members(question.study_id)
+    members, subject = _members(question.study_id), question.subject
     counted = {member_id for member_id, counts, _ in members if counts}
     silenced = {member_id for member_id, counts, kind in members if not counts and kind != Member.Kind.PERSON}
     for ids in bulk.chunks(query_ids, 100):
         pools = {query_id: Pool(query_id) for query_id in ids}
-        for query_id in _ungrouped(ids):
+        for query_id in _ungrouped(ids) if subject == Question.Key.RELEVANCE else ():
             pools[query_id].ungrouped = True
-        _read_lists(pools)
+        _read_lists(pools, subject)
         _read_judgements(pools, question, silenced)
         for pool in pools.values():
             for item in pool.items.values():
                 if item.answers or item.adjudications:
                     _settle(item, counted)
+            if subject == Question.Key.SNIPPET:
+                _label_blanks(pool, question)
             yield pool
 
 
-def _read_lists(pools: dict[int, Pool]) -> None:
-    for capture_id, query_id, engine_id, length, error in _captures(list(pools)):
+def _read_lists(pools: dict[int, Pool], subject: str) -> None:
+    screening = subject == Question.Key.SCREEN
+    for capture_id, query_id, engine_id, length, error, screens in _captures(list(pools)):
+        if screens != screening:
+            continue
+        if screening:
+            length = min(length, SCREEN_DEPTH)
         if error:
             pools[query_id].failed_engines.add(engine_id)
         else:
@@ -183,17 +205,40 @@ def _read_lists(pools: dict[int, Pool]) -> None:
     for pool in pools.values():
         pool.failed_engines -= pool.lists.keys()
         current.update({ranked.capture_id: (pool, ranked) for ranked in pool.lists.values()})
+    if subject == Question.Key.SNIPPET:
+        _read_snippets(current)
+        return
     ok, pending = Document.Status.OK.value, Document.Status.PENDING.value
     for capture_id, rank, document_id, group, status, pixels in _results(list(current)):
         pool, ranked = current[capture_id]
-        ranked.documents[rank - 1] = document_id
-        item = pool.place(document_id, group)
-        if not item.listed or rank < item.rank:
-            item.listed, item.rank = True, rank
-        if status == ok and (pixels, document_id) > (item.shown_pixels, item.shown or 0):
-            item.shown, item.shown_pixels = document_id, pixels
+        if screening and rank > SCREEN_DEPTH:
+            continue
+        item = pool.place_at(ranked, rank, document_id, group)
+        if status == ok and (pixels or 0, document_id) > (item.shown_pixels, item.shown or 0):
+            item.shown, item.shown_pixels = document_id, pixels or 0
         elif status == pending:
             item.pending = True
+
+
+def _read_snippets(current: dict[int, tuple[Pool, RankedList]]) -> None:
+    for capture_id, rank, page_id, group, snippet_id, status in _snippets(list(current)):
+        pool, ranked = current[capture_id]
+        if snippet_id is None:
+            pool.place_at(ranked, rank, page_id, group)  # nothing to show, but grades can be imported
+        elif status == Document.Status.OK:
+            pool.place_at(ranked, rank, snippet_id, -snippet_id).shown = snippet_id
+        else:
+            pool.place_at(ranked, rank, snippet_id, -snippet_id).blank = True
+
+
+def _label_blanks(pool: Pool, question: Question) -> None:
+    """A missing snippet gains nothing. That alone must not make a query look as if judging had begun."""
+    others = [item for item in pool.items.values() if item.listed and not item.blank]
+    if not others or any(item.label.grade is not None for item in others):
+        lowest = Label(min(grade for grade in question.scale.values if grade >= 0))
+        for item in pool.items.values():
+            if item.blank and item.label.grade is None:
+                item.label, item.early = lowest, False
 
 
 def _read_judgements(pools: dict[int, Pool], question: Question, silenced: set[int]) -> None:

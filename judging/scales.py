@@ -68,6 +68,9 @@ NAMED_SCALES = {
 }
 
 
+SCREEN_SCALE = Scale((Grade(0, "About something else", 0), Grade(1, "About it", 1)), relevant_from=1)
+
+
 def grade_number(text: str) -> int:
     if not re.fullmatch(r"[+-]?[0-9]{1,18}", text.strip()):
         raise Refusal(f"The grade “{text.strip()[:40]}” is not a whole number.")

@@ -10,13 +10,16 @@ from engines.refusal import Refusal
 from judging.compiled import compiled
 from judging.log import log
 from judging.models import Engine, Member, Question, Study
-from judging.scales import NAMED_SCALES, Scale
+from judging.scales import NAMED_SCALES, SCREEN_SCALE, Scale
 from judging.versions import touch_study
 
 MAX_OVERLAP = 50
+ASKING_ORDER = (Question.Key.SCREEN, Question.Key.SNIPPET, Question.Key.RELEVANCE)
+WEB_DEPTH = 10
 SLUG = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,63}")
 
 _question = compiled(lambda study, key: Question.objects.filter(study=study, key=key))
+_questions = compiled(lambda study: Question.objects.filter(study=study))
 
 
 def find_study(slug: str) -> Study:
@@ -35,6 +38,27 @@ def find_question(study: Study, key: str = Question.Key.RELEVANCE) -> Question:
     return question
 
 
+def asked_questions(study: Study) -> list[Question]:
+    """In the order that judges get them: a snippet must be graded before its page is seen."""
+    questions = {question.key: question for question in _questions(study.id)}
+    for question in questions.values():
+        question.study = study
+    return [questions[key] for key in ASKING_ORDER if key in questions]
+
+
+def ask_screen(study: Study) -> Question:
+    """From now on judges also say whether each query's top web documents are about what it means."""
+    question, _ = study.questions.get_or_create(
+        key=Question.Key.SCREEN, defaults={"stored_scale": SCREEN_SCALE.to_json()}
+    )
+    return question
+
+
+def engines_of(question: Question) -> list[Engine]:
+    """Those whose lists this question is asked about."""
+    return list(question.study.engines.filter(screens=question.key == Question.Key.SCREEN))
+
+
 @transaction.atomic
 def create_study(*, slug: str, scale: Scale, title: str = "", overlap: int = 1, **settings: Any) -> Study:
     if not SLUG.fullmatch(slug):
@@ -43,6 +67,8 @@ def create_study(*, slug: str, scale: Scale, title: str = "", overlap: int = 1, 
         )
     if not 1 <= overlap <= MAX_OVERLAP:
         raise Refusal(f"The overlap is the number of judges per image, from 1 to {MAX_OVERLAP}.")
+    if settings.get("kind") == Study.Kind.DOCUMENTS:
+        settings.setdefault("depth", WEB_DEPTH)
     try:
         study = Study.objects.create(slug=slug, title=title or slug, overlap=overlap, **settings)
     except IntegrityError:

@@ -4,12 +4,14 @@ import time
 
 from celery import shared_task
 
+from judging.capturing import work as capturing
 from judging.duplicates.queue import Stage
 from judging.duplicates.run import compare_next
 from judging.fetching.pending import due
 from judging.fetching.run import CLAIM, work_on_due
 from judging.files.batches import sweep_abandoned
 from judging.jobs import wake
+from judging.webpages import work as webpages
 
 SIMILAR_SECONDS = 3  # at a stretch, so that new pictures never wait long for it
 
@@ -23,8 +25,21 @@ def fetch() -> None:
 
 
 @shared_task
+def capture() -> None:
+    capturing.work_on_due()
+
+
+@shared_task
+def archive_pages() -> None:
+    webpages.work_on_due()
+
+
+@shared_task
 def sweep() -> None:
     sweep_abandoned()
+    for task, is_due in (("capture", capturing.is_due), ("archive_pages", webpages.is_due)):
+        if is_due():
+            wake(task, expires=5)
     fetch()
     started, worked_before = time.monotonic(), time.process_time()
     while compare_next([Stage.SIMILAR]):

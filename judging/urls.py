@@ -1,5 +1,5 @@
 from django.contrib.auth.views import LogoutView
-from django.urls import include, path
+from django.urls import URLPattern, URLResolver, include, path
 
 from judging.grids import views as grids
 from judging.pages import (
@@ -16,7 +16,7 @@ from judging.pages import (
     studies,
 )
 
-study_urls = [
+study_urls: list[URLPattern | URLResolver] = [
     path("", studies.home, name="study"),
     path("settings", studies.settings, name="settings"),
     path("settings/scale", scale.scale, name="scale"),
@@ -44,6 +44,12 @@ study_urls = [
     path("files", files.files, name="files"),
     path("export/<str:what>", files.export, name="export"),
     path("judge", grids.judge, name="judge"),
+    path("", include("judging.capturing.urls")),
+    path("", include("judging.collections.urls")),
+    path("", include("judging.saved.urls")),
+    path("", include("judging.bookmarklet.urls")),
+    path("", include("judging.webpages.urls")),
+    path("", include("judging.design.urls")),
 ]
 
 urlpatterns = [

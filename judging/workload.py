@@ -88,7 +88,9 @@ def _count(pool: Pool, study: Study) -> Work:
         work.pending += item.pending
         work.labelled += item.label.grade is not None
         work.disputed += item.label.disputed
-        work.unviewable += item.label.grade is None and item.shown is None and not item.pending
+        work.unviewable += (
+            item.label.grade is None and item.shown is None and not item.pending and not item.blank
+        )
         work.gold += item.gold is not None and item.shown is not None
         if item.label.disputed and item.shown is not None:
             work.to_rule += 1

@@ -6,7 +6,7 @@ import sys
 import click
 
 from engines.refusal import Refusal
-from evalsite.cli import agreement, figures, people, running, scale, studies
+from evalsite.cli import agreement, capturing, collections, design, figures, people, running, scale, studies
 
 DJANGO_COMMANDS = {"check", "makemigrations", "migrate", "showmigrations", "shell", "dbshell"}
 
@@ -16,6 +16,9 @@ DJANGO_COMMANDS = {"check", "makemigrations", "migrate", "showmigrations", "shel
     commands=[
         *running.COMMANDS,
         *studies.COMMANDS,
+        *design.COMMANDS,
+        *capturing.COMMANDS,
+        *collections.COMMANDS,
         *scale.COMMANDS,
         *people.COMMANDS,
         *figures.COMMANDS,

@@ -23,7 +23,7 @@ def picture_of(sha256: str, width: int, height: int, dhash: int, fingerprint: by
 
 
 def archived(study_id: int) -> QuerySet[Document]:
-    return Document.with_unready.filter(study=study_id, status=Document.Status.OK)
+    return Document.with_unready.filter(study=study_id, status=Document.Status.OK, kind=Document.Kind.IMAGE)
 
 
 def store(study_id: int, column: str, values: dict[Key, str]) -> None:

@@ -35,13 +35,17 @@ def ready(stage: Stage, study_id: int | None = None) -> QuerySet[Comparison]:
     free = waiting([stage], study_id).exclude(leased_until__gt=timezone.now())
     if stage == Stage.QUERY:
         downloading = Result.objects.filter(
-            capture__query=OuterRef("query"), document__status=Document.Status.PENDING
+            capture__query=OuterRef("query"),
+            document__status=Document.Status.PENDING,
+            document__kind=Document.Kind.IMAGE,
         )
         # An import that is not ready asks for its own comparing, and may never be.
         return free.exclude(Exists(downloading.exclude(capture__batch__in=Batch.objects.filter(ready=False))))
     if stage == Stage.SIMILAR:
         return free.exclude(Exists(waiting([Stage.QUERY]).filter(query=OuterRef("query"))))
-    downloading_studies = Document.objects.filter(status=Document.Status.PENDING).values("study")
+    downloading_studies = Document.objects.filter(
+        status=Document.Status.PENDING, kind=Document.Kind.IMAGE
+    ).values("study")
     return free.exclude(study__in=waiting([Stage.QUERY]).values("study")).exclude(
         study__in=downloading_studies
     )

@@ -47,7 +47,7 @@ def _settle(turn: Turn, book: PairBook, pictures: set[str], then: Callable[[], N
 def _group_queries(turn: Turn) -> None:
     listed = Result.objects.filter(capture__query__in=turn.query_ids)
     follow_retirements(turn.study_id, listed)
-    results = listed.filter(document__status=Document.Status.OK)
+    results = listed.filter(document__status=Document.Status.OK, document__kind=Document.Kind.IMAGE)
     replace_placeholders(turn.study_id, results)
     turn.keep_alive()
     pools: dict[int, dict[str, Picture]] = {}

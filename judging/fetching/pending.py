@@ -104,7 +104,7 @@ def thumbnails_of(document_id: int) -> list[str]:
 
 def pending(study_id: int | None = None) -> QuerySet[Document]:
     # Adding 0 keeps the planner on the small index of pending documents, off the study's large one.
-    documents = Document.objects.filter(status=Status.PENDING)
+    documents = Document.objects.filter(status=Status.PENDING, kind=Document.Kind.IMAGE)
     return documents if study_id is None else documents.alias(own=F("study") + 0).filter(own=study_id)
 
 
@@ -161,7 +161,7 @@ def record(jobs: Sequence[Job]) -> None:
 def restart(documents: QuerySet[Document], *, sha256: str = "") -> int:
     """Have another go at those that failed: from their addresses, or from bytes in the archive."""
     rows = []
-    failed = documents.filter(status=Status.FAILED)
+    failed = documents.filter(status=Status.FAILED, kind=Document.Kind.IMAGE)
     for document_id, image_url, thumbnail_url in failed.values_list("id", "image_url", "thumbnail_url"):
         thumbnail_url = thumbnail_url and next(iter(thumbnails_of(document_id)), thumbnail_url)
         if sha256 or thumbnail_url or host_of(image_url) or image_url.startswith("data:"):

@@ -21,8 +21,13 @@ class FetchStatus:
         return self.ok + self.failed
 
 
-def fetch_status(study: Study) -> FetchStatus:
-    rows = study.documents.values_list("status", "source").annotate(number=Count("id")).order_by()
+def fetch_status(study: Study, kind: str = Document.Kind.IMAGE) -> FetchStatus:
+    rows = (
+        study.documents.filter(kind=kind)
+        .values_list("status", "source")
+        .annotate(number=Count("id"))
+        .order_by()
+    )
 
     def number(status: str, source: str = "") -> int:
         return sum(row[2] for row in rows if row[0] == status and source in ("", row[1]))

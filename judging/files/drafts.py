@@ -29,6 +29,12 @@ def version_name(path: str, sha256: str) -> str:
     return document_name(f"{path}#{sha256[:8]}")
 
 
+def snippet_name(page: str, title: str, text: str) -> str:
+    """Two engines' snippets of a page are one item only if they read the same."""
+    digest = hashlib.sha256(repr((title, text)).encode()).hexdigest()[:12] if text else "none"
+    return document_name(f"{page}#snippet-{digest}")
+
+
 def reused_paths(study: Study) -> set[str]:
     """The paths that have held more than one picture."""
     uploads = study.documents.filter(source=Document.Source.UPLOAD, name__contains="#")
@@ -49,6 +55,9 @@ class Draft:
     sha256: str = ""
     status: str = NO_PICTURE.value
     reason: str = ""
+    kind: str = Document.Kind.IMAGE.value
+    title: str = ""
+    text: str = ""
     changed: bool = False
     read_picture: Callable[[], bytes] | None = None
 
@@ -70,7 +79,7 @@ class Drafts:
             return
         for some in bulk.chunks(set(map(document_name, names)) - self.by_name.keys(), 10_000):
             for row in self.study.documents.filter(name__in=some).values_list(
-                "name", "id", "image_url", "thumbnail_url", "page_url", "sha256", "status", "reason"
+                "name", "id", "image_url", "thumbnail_url", "page_url", "sha256", "status", "reason", "kind"
             ):
                 self.by_name[row[0]] = Draft(*row)
 
@@ -109,6 +118,28 @@ class Drafts:
             if draft.status in (NO_PICTURE, FAILED):
                 draft.status = PENDING.value
         return draft
+
+    def describe_page(self, name: str, page_url: str) -> Draft:
+        draft = self.get(name)
+        if draft.status == NO_PICTURE:
+            draft.changed |= draft.kind != Document.Kind.PAGE or bool(page_url)
+            draft.kind = Document.Kind.PAGE.value
+            if page_url:
+                draft.page_url, draft.status = page_url, PENDING.value
+        return draft
+
+    def snippets(self, shown: list[tuple[Draft, str, str]]) -> list[Draft]:
+        """From each page with the title and text that an engine gave it."""
+        names = [snippet_name(page.name, title, text) for page, title, text in shown]
+        self.preload(names)
+        drafts = [self.get(name) for name in names]
+        for draft, (page, title, text) in zip(drafts, shown, strict=True):
+            if draft.kind != Document.Kind.SNIPPET:
+                draft.kind, draft.changed = Document.Kind.SNIPPET.value, True
+                draft.page_url = "" if page.page_url.startswith("data:") else page.page_url
+                if text:
+                    draft.title, draft.text, draft.status = title, text, Document.Status.OK.value
+        return drafts
 
     def _take_address(self, draft: Draft, image_url: str) -> None:
         # Otherwise two engines that each count their results from 1 would share labels unnoticed.

@@ -15,6 +15,7 @@ from judging.models import RULINGS, Document, Engine, Judgement, Purpose, Query,
 from judging.pool import GROUP, document_names, read_pools
 from judging.queries import facet_names
 from judging.scales import CANNOT
+from judging.studies import engines_of
 from judging.text import fold
 
 Rows = Iterator[tuple[Any, ...]]
@@ -184,7 +185,7 @@ EXPORTS = [*OF_RECORD, *OF_LABELS]
 def export(question: Question, what: str, *, engine: str = "", consensus: str = MEDIAN) -> Iterator[str]:
     if question.study.only_measures and what != "queries":
         raise Refusal("Only counts were published for this study, so it has no single results to export.")
-    engines = list(question.study.engines.all())
+    engines = engines_of(question)
     chosen = [each for each in engines if not engine or fold(each.name) == fold(engine)]
     known = ", ".join(each.name for each in engines) or "none"
     if engine and not chosen:

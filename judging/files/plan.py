@@ -1,13 +1,17 @@
 """All that an import will write, worked out and checked before any of it is."""
 
+import hashlib
 from dataclasses import dataclass, field
+from datetime import datetime
+from functools import cached_property
 from itertools import count
 from typing import Any, NamedTuple
 
+from engines.listing import RawReply
 from engines.refusal import Refusal
 from judging.files.columns import is_set
 from judging.files.drafts import Draft, Drafts
-from judging.models import Engine, Member, Query, Question
+from judging.models import Engine, Member, Query, Question, Study
 from judging.text import checked_name, fold
 
 
@@ -18,6 +22,10 @@ class Entry(NamedTuple):
     thumbnail_url: str
     title: str
     snippet: str
+
+    @property
+    def described(self) -> tuple[str, str, str, str]:
+        return self.page_url, self.thumbnail_url, self.title, self.snippet
 
 
 @dataclass(slots=True, eq=False)
@@ -35,12 +43,24 @@ class PlannedQuery:
                 self.changes[name] = value
 
 
-@dataclass(slots=True)
+@dataclass
 class PlannedList:
     query: PlannedQuery
     engine: Engine
     entries: list[Entry]
-    digest: str
+    error: str = ""
+    captured_at: datetime | None = None
+    settings: dict[str, Any] = field(default_factory=dict)
+    hits: int | None = None
+    replies: list[RawReply] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+    run_id: int | None = None
+    snippets: list[Draft] = field(default_factory=list)  # one for each entry, or none
+
+    @cached_property
+    def digest(self) -> str:
+        listed = "\n".join(repr((entry.rank, entry.draft.name, *entry.described)) for entry in self.entries)
+        return hashlib.sha256(listed.encode()).hexdigest()
 
 
 class Vote(NamedTuple):
@@ -119,12 +139,27 @@ class Plan:
         """“Popular” and “popular ” are one value, spelled as it first was."""
         return self._spellings.setdefault((name, fold(cell)), checked_name(cell, name, 1000))
 
+    def lists_pages(self, engine: Engine) -> bool:
+        return engine.screens or self.study.kind == Study.Kind.DOCUMENTS
+
+    def new_list(
+        self, query: PlannedQuery, engine: Engine, entries: list[Entry], **facts: Any
+    ) -> PlannedList:
+        planned = PlannedList(query, engine, entries, **facts)
+        if self.study.kind == Study.Kind.DOCUMENTS and any(entry.snippet for entry in entries):
+            planned.snippets = self.drafts.snippets(
+                [(each.draft, each.title, each.snippet) for each in entries]
+            )
+        return planned
+
     def engine(self, cell: str) -> Engine:
+        """New if need be. What is imported for the ambiguity screen is a screening engine's."""
         name = checked_name(cell, "engine", 100)
         if fold(name) not in self.engines:
             taken = {engine.colour for engine in self.engines.values()}
             colour = next(colour for colour in count() if colour not in taken)
-            self.engines[fold(name)] = Engine(study=self.study, name=name, colour=colour)
+            screens = self.question.key == Question.Key.SCREEN
+            self.engines[fold(name)] = Engine(study=self.study, name=name, colour=colour, screens=screens)
         return self.engines[fold(name)]
 
     def judge(self, cell: str, kind_cell: str, counted_cell: str) -> str:

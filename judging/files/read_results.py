@@ -1,10 +1,10 @@
 """A table of ranked results."""
 
-import hashlib
 from functools import cache
 
 from engines.refusal import Refusal
 from judging import bulk
+from judging.fetching.pending import host_of
 from judging.files.columns import find_column, has_query_ids, names_documents, picker, whole_number
 from judging.files.plan import Entry, Plan, PlannedList, PlannedQuery
 from judging.files.sources import Source
@@ -63,14 +63,10 @@ def read_results(plan: Plan, table: Table, source: Source, *, engine: str) -> li
     for (_, name), rows in lists.items():
         if any(entry and entry.rank == 0 for _, entry in rows):
             first_rank[name] = 0
-    planned = []
-    for (query, name), rows in lists.items():
-        entries = _in_rank_order(plan, table, rows, first_rank[name])
-        listed = "\n".join(repr((entry.rank, entry.draft.name, *entry[2:])) for entry in entries)
-        planned.append(
-            PlannedList(query, plan.engines[name], entries, hashlib.sha256(listed.encode()).hexdigest())
-        )
-    return planned
+    return [
+        plan.new_list(query, plan.engines[name], _in_rank_order(plan, table, rows, first_rank[name]))
+        for (query, name), rows in lists.items()
+    ]
 
 
 def _gather(plan: Plan, table: Table, source: Source, engine: str) -> dict[tuple[PlannedQuery, str], Rows]:
@@ -81,12 +77,13 @@ def _gather(plan: Plan, table: Table, source: Source, engine: str) -> dict[tuple
     lists: dict[tuple[PlannedQuery, str], Rows] = {}
 
     @cache
-    def list_of(text: str, key: str, engine_cell: str, *facet_cells: str) -> Rows:
+    def list_of(text: str, key: str, engine_cell: str, *facet_cells: str) -> tuple[Rows, bool]:
         query = plan.query(text, key, may_be_id=not has_query_ids(table.header))
         given = zip(USUAL_FACETS, facet_cells, strict=True)
         facets = {name: plan.facet_value(name, cell) for name, cell in given if cell}
         query.change(facets={**facets, **query.row.facets})
-        return lists.setdefault((query, fold(plan.engine(engine or engine_cell).name)), [])
+        named = plan.engine(engine or engine_cell)
+        return lists.setdefault((query, fold(named.name)), []), plan.lists_pages(named)
 
     for chunk in bulk.chunks(table.rows(), 10_000):
         described = [pick_name(cells) for _, cells in chunk]
@@ -94,7 +91,7 @@ def _gather(plan: Plan, table: Table, source: Source, engine: str) -> dict[tuple
         plan.drafts.preload(names)
         for (number, cells), name, (_, image_url, page_url) in zip(chunk, names, described, strict=True):
             try:
-                rows = list_of(*pick_list(cells))
+                rows, of_pages = list_of(*pick_list(cells))
                 rank, thumbnail_url, title, snippet, sha256 = pick_result(cells)
                 if not name:
                     if rank or title or thumbnail_url:
@@ -104,7 +101,12 @@ def _gather(plan: Plan, table: Table, source: Source, engine: str) -> dict[tuple
                 position = whole_number(rank, "rank") if ranked else len(rows) + 1
                 if not 0 <= position <= MAX_RANK:
                     raise Refusal(f"The rank {position} is outside 1 to {MAX_RANK:,}.")
-                draft = plan.drafts.describe(source, name, image_url, thumbnail_url, page_url, sha256.lower())
+                if of_pages and (page_url or not image_url):
+                    draft = plan.drafts.describe_page(name, page_url or (name if host_of(name) else ""))
+                else:
+                    draft = plan.drafts.describe(
+                        source, name, image_url, thumbnail_url, page_url, sha256.lower()
+                    )
                 rows.append((number, Entry(position, draft, page_url, thumbnail_url, title, snippet)))
             except Refusal as cause:
                 raise RowError(table.name, number, cause) from None

@@ -1,7 +1,9 @@
 """Writing a checked plan: in short transactions that keep judges saving, then made visible in one."""
 
+import hashlib
 import time
 from collections.abc import Iterable, Sequence
+from itertools import zip_longest
 from typing import Any
 
 from django.db import IntegrityError, models
@@ -9,8 +11,9 @@ from django.utils import timezone
 
 from engines.refusal import Refusal
 from judging import bulk
+from judging.design.popularity import classify
 from judging.duplicates.queue import schedule
-from judging.fetching.pending import first_attempt
+from judging.fetching.pending import first_attempt, host_of
 from judging.files.batches import CHUNK, new_batch, step
 from judging.files.drafts import NO_PICTURE, Draft
 from judging.files.plan import Plan
@@ -21,17 +24,21 @@ from judging.pictures import archive
 from judging.versions import queries_holding, touch
 
 DOCUMENT_COLUMNS = ["image_url", "thumbnail_url", "page_url", "sha256", "status", "reason", "source", "host"]
+DOCUMENT_COLUMNS += ["kind", "title", "text"]
 
 
 def write_plan(plan: Plan, *, planned_after: int | None, by: Member | None) -> None:
     with new_batch(plan.study, planned_after) as batch:
         changed_drafts = [draft for draft in plan.drafts.by_name.values() if draft.id and draft.changed]
         known_pictures = {
-            draft for draft in plan.drafts.by_name.values() if draft.id and draft.status != NO_PICTURE
+            draft
+            for draft in plan.drafts.by_name.values()
+            if draft.id and draft.status != NO_PICTURE and draft.kind == Document.Kind.IMAGE
         }
         changed_queries = [query for query in plan.queries if query.row.pk and query.changes]
+        new_queries = [query for query in plan.queries if not query.row.pk]
         try:
-            _archive_pictures(plan, batch)
+            _archive_files(plan, batch)
             _write_names(plan, batch)
             _write_documents(plan, batch)
             _write_lists(plan, batch)
@@ -55,17 +62,20 @@ def write_plan(plan: Plan, *, planned_after: int | None, by: Member | None) -> N
                 for query in changed_queries:
                     Query.objects.filter(id=query.row.pk).update(**query.changes)
                 Batch.objects.filter(id=batch.id).update(ready=True, files=plan.files)
+                classify(plan.study, touched.union(query.row.pk for query in new_queries))
                 changes = {query.row.pk: query.changes for query in changed_queries}
                 log(plan.study.id, by, "imported", batch=batch.id, files=plan.files, changed_queries=changes)
                 if plan.lists or changed_drafts:
                     wake_on_commit("fetch")
+                if any(plan.lists_pages(planned.engine) for planned in plan.lists):
+                    wake_on_commit("archive_pages")
         except IntegrityError:
             raise Refusal(
                 "The study was edited during the import. Nothing changed; please try again."
             ) from None
 
 
-def _archive_pictures(plan: Plan, batch: Batch) -> None:
+def _archive_files(plan: Plan, batch: Batch) -> None:
     store, beat = archive(), time.monotonic()
     drafts = [draft for draft in plan.drafts.by_name.values() if draft.read_picture]
     for draft in drafts:
@@ -75,7 +85,8 @@ def _archive_pictures(plan: Plan, batch: Batch) -> None:
             with step(batch):
                 beat = time.monotonic()
             store.sync()
-    if drafts:
+    replies = [store.add(reply.body) for planned in plan.lists for reply in planned.replies]
+    if drafts or replies:
         store.sync()
 
 
@@ -96,9 +107,11 @@ def _write_names(plan: Plan, batch: Batch) -> None:
 
 def _document_values(draft: Draft) -> tuple[Any, ...]:
     source, host = first_attempt(draft.image_url, draft.thumbnail_url, draft.sha256)
+    if draft.kind == Document.Kind.PAGE:
+        host = host_of(draft.page_url)
     return (
         *(draft.image_url, draft.thumbnail_url, draft.page_url, draft.sha256),
-        *(draft.status, draft.reason, source, host),
+        *(draft.status, draft.reason, source, host, draft.kind, draft.title, draft.text),
     )
 
 
@@ -106,6 +119,7 @@ def _write_documents(plan: Plan, batch: Batch) -> None:
     # Pictures are fetched in id order, so this lets the first queries be judged while the rest download.
     by_query = sorted(plan.lists, key=lambda planned: planned.query.position)
     drafts = dict.fromkeys(entry.draft for planned in by_query for entry in planned.entries)
+    drafts.update(dict.fromkeys(draft for planned in by_query for draft in planned.snippets))
     drafts.update(dict.fromkeys(vote.draft for vote in plan.answers))
     for new in bulk.chunks((draft for draft in drafts if draft.id is None), CHUNK):
         rows = [(batch.study_id, batch.id, draft.name, *_document_values(draft)) for draft in new]
@@ -116,6 +130,7 @@ def _write_documents(plan: Plan, batch: Batch) -> None:
 
 
 def _write_lists(plan: Plan, batch: Batch) -> None:
+    now = timezone.now()
     captures = [
         Capture(
             batch=batch,
@@ -123,6 +138,13 @@ def _write_lists(plan: Plan, batch: Batch) -> None:
             query=planned.query.row,
             length=planned.entries[-1].rank if planned.entries else 0,
             digest=planned.digest,
+            error=planned.error,
+            captured_at=planned.captured_at or now,
+            settings=planned.settings,
+            hits=planned.hits,
+            replies=[[hashlib.sha256(reply.body).hexdigest(), reply.media_type] for reply in planned.replies],
+            warnings=planned.warnings,
+            run_id=planned.run_id,
         )
         for planned in plan.lists
     ]
@@ -130,16 +152,12 @@ def _write_lists(plan: Plan, batch: Batch) -> None:
         with step(batch):
             Capture.objects.bulk_create(some)
     rows = (
-        (capture.id, entry.rank, entry.draft.id, *entry[2:])
+        (capture.id, entry.rank, entry.draft.id, *entry.described, snippet.id if snippet else None)
         for capture, planned in zip(captures, plan.lists, strict=True)
-        for entry in planned.entries
+        for entry, snippet in zip_longest(planned.entries, planned.snippets)
     )
-    _insert(
-        batch,
-        Result,
-        ["capture_id", "rank", "document_id", "page_url", "thumbnail_url", "title", "snippet"],
-        rows,
-    )
+    columns = ["capture_id", "rank", "document_id", "page_url", "thumbnail_url", "title", "snippet"]
+    _insert(batch, Result, [*columns, "snippet_document_id"], rows)
 
 
 def _write_answers(plan: Plan, batch: Batch) -> None:

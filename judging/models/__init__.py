@@ -1,3 +1,4 @@
+from judging.models.capturing import Connection, Run
 from judging.models.duplicates import Comparison, Pair, Ruling
 from judging.models.imports import Batch, Imported
 from judging.models.judgements import RULINGS, Event, Grid, Judgement, Purpose, RankingView, Remark
@@ -11,6 +12,7 @@ __all__ = [
     "Batch",
     "Capture",
     "Comparison",
+    "Connection",
     "Credential",
     "Document",
     "Engine",
@@ -30,6 +32,7 @@ __all__ = [
     "Remark",
     "Result",
     "Ruling",
+    "Run",
     "Study",
     "Workload",
 ]

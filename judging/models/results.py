@@ -1,6 +1,7 @@
 from django.db import models
 from django.utils import timezone
 
+from judging.models.capturing import Run
 from judging.models.imports import Imported
 from judging.models.queries import Query
 from judging.models.studies import Study
@@ -10,6 +11,8 @@ class Engine(Imported):
     study = models.ForeignKey(Study, models.CASCADE, related_name="engines")
     name = models.CharField(max_length=100)
     colour = models.PositiveSmallIntegerField()  # its place in the palette, kept for life
+    # A web engine in a study of images. Its lists serve the ambiguity screen and give hit counts.
+    screens = models.BooleanField(default=False)
 
     class Meta:
         ordering = ["id"]
@@ -26,10 +29,19 @@ class Capture(Imported):
     length = models.PositiveIntegerField()  # the last rank; a rank with no result is a gap
     digest = models.CharField(max_length=64)
     settings = models.JSONField(default=dict, blank=True)
+    hits = models.PositiveBigIntegerField(null=True, blank=True)  # as the engine counted them
+    replies = models.JSONField(default=list, blank=True)  # the SHA-256 and media type of each, in the archive
+    warnings = models.JSONField(default=list, blank=True)
+    run = models.ForeignKey(Run, models.RESTRICT, null=True, blank=True, related_name="captures")
 
 
 class Document(Imported):
-    """An image or a page. Once it is `ok` its bytes never change, since judgements point at it."""
+    """What gets judged. Once it is `ok` its bytes never change, since judgements point at it."""
+
+    class Kind(models.TextChoices):
+        IMAGE = "image"
+        PAGE = "page"
+        SNIPPET = "snippet"  # one engine's title and text for a page
 
     class Status(models.TextChoices):
         PENDING = "pending"
@@ -47,6 +59,9 @@ class Document(Imported):
 
     study = models.ForeignKey(Study, models.CASCADE, related_name="documents", db_index=False)
     name = models.TextField()
+    kind = models.CharField(max_length=7, choices=Kind, db_default=Kind.IMAGE)
+    title = models.TextField(db_default="")  # of a page or a snippet
+    text = models.TextField(db_default="")  # of a snippet
     image_url = models.TextField(db_default="")
     thumbnail_url = models.TextField(db_default="")
     page_url = models.TextField(db_default="")
@@ -83,6 +98,17 @@ class Result(models.Model):
     thumbnail_url = models.TextField(db_default="")
     title = models.TextField(db_default="")
     snippet = models.TextField(db_default="")
+    # The subject of the snippet question. Null in a list that came without snippets.
+    snippet_document = models.ForeignKey(
+        Document, models.RESTRICT, null=True, blank=True, related_name="snippet_results", db_index=False
+    )
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["capture", "rank"], name="one_result_per_rank")]
+        indexes = [
+            models.Index(
+                fields=["snippet_document"],
+                condition=models.Q(snippet_document__isnull=False),
+                name="results_by_snippet",
+            )
+        ]

@@ -26,6 +26,7 @@ class Study(models.Model):
     reasons = models.JSONField(default=usual_reasons, blank=True)  # tags that judges can give a picture
     gold_per_grid = models.PositiveSmallIntegerField(default=5)
     pass_percent = models.PositiveSmallIntegerField(default=0)  # of the practice round
+    depth = models.PositiveSmallIntegerField(default=100)  # how many results a capture run asks for
     grid_size = models.PositiveSmallIntegerField(default=100)
     finished = models.BooleanField(default=False)
     # For studies rebuilt from published counts, where any other figure would be invented.
@@ -46,6 +47,11 @@ class Question(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["study", "key"], name="one_question_per_key")]
+
+    @property
+    def subject(self) -> str:
+        """What is asked. The record of an earlier scale has a number after that."""
+        return self.key.rstrip("0123456789").removesuffix("-")
 
     @cached_property
     def scale(self) -> Scale:

@@ -36,19 +36,21 @@ def results(request: HttpRequest, slug: str) -> HttpResponse:
         latest=Max("captured_at"),
     )
     by_engine = {row["engine"]: row for row in totals}
-    newest = study.documents.filter(status=Document.Status.OK).order_by("-id").values_list("group", "id")[:60]
+    images = study.documents.filter(kind=Document.Kind.IMAGE)
+    newest = images.filter(status=Document.Status.OK).order_by("-id").values_list("group", "id")[:60]
     return study_page(
         request,
         member,
         "judging/results.html",
         "results",
+        section="lists",
         stamp=stamp,
         engines=[(engine, by_engine.get(engine.id)) for engine in study.engines.all()],
         query_count=study.queries.count(),
         status=fetch_status(study),
         # In the order of their hashes, so that a researcher who will judge learns nothing of rank.
         arrived=[document_id for _, document_id in sorted(dict(newest).items())][:24],
-        page=page_of(request, study.documents.filter(status=Document.Status.FAILED).order_by("id"), 25),
+        page=page_of(request, images.filter(status=Document.Status.FAILED).order_by("id"), 25),
     )
 
 

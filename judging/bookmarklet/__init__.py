@@ -1,0 +1,1 @@
+"""Taking results from the researcher's own browser."""

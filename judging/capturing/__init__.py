@@ -1,0 +1,1 @@
+"""Sending queries to engines."""

@@ -1,0 +1,1 @@
+"""Folders of captioned pictures, searched as engines."""

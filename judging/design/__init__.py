@@ -1,0 +1,1 @@
+"""Designing the query set."""

@@ -1,0 +1,1 @@
+"""Importing saved pages and recorded replies."""

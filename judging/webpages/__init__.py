@@ -1,0 +1,1 @@
+"""Archiving web pages."""
