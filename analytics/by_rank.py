@@ -56,5 +56,5 @@ def result_states(selection: Selection, cutoff: int | None) -> dict[str, list[in
         "Labelled": (labelled - disputed).tolist(),
         "Disputed": disputed.tolist(),
         "Not judged": (per_engine(lists.depth(cutoff)) - labelled - unviewable).tolist(),
-        "No picture": unviewable.tolist(),
+        "Unviewable": unviewable.tolist(),
     }

@@ -51,7 +51,7 @@ class Note(NamedTuple):
 
 
 def read_notes(ids: Sequence[int]) -> list[Note]:
-    related = Remark.objects.select_related("grid__member", "grid__query", "grid__question")
+    related = Remark.objects.select_related("document", "grid__member", "grid__query", "grid__question")
     remarks = related.in_bulk(ids)
     documents = {remark.document_id for remark in remarks.values()}
     judgements = Judgement.objects.filter(

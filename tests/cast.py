@@ -81,14 +81,16 @@ class Person:
 
 
 class Cast:
+    asking = "relevance"
+
     def __init__(self, slug="study", scale="binary", **settings):
         self.slug = slug
         create_study(slug=slug, scale=parse_scale(scale), **settings)
 
     @classmethod
-    def existing(cls, slug):
+    def existing(cls, slug, asking="relevance"):
         cast = cls.__new__(cls)
-        cast.slug = slug
+        cast.slug, cast.asking = slug, asking
         return cast
 
     @property
@@ -97,7 +99,7 @@ class Cast:
 
     @property
     def question(self):
-        return find_question(self.study)
+        return find_question(self.study, self.asking)
 
     def judge(self, name):
         return Person(self, name, "judge")

@@ -120,7 +120,9 @@ def download(request: HttpRequest, slug: str) -> HttpResponse:
     view = View(request, researcher_of(request, slug).study)
     if getattr(request, "refused", False):
         return redirect("dashboard", slug)  # a file could not say that it holds other figures than were asked
-    name = "-".join(filter(None, [slug, "figures", view.filters.get("consensus")]))
+    name = "-".join(
+        filter(None, [slug, view.filters.get("question"), "figures", view.filters.get("consensus")])
+    )
     by = ["engine", *_facets(view)[:2]]
     rows = (row.flat().values() for row in report(view.selection, by, view.measures))
     return HttpResponse(

@@ -38,7 +38,7 @@ def judged_images(
         items: Sequence[Item] = list(items_in(pool))[numbers[0] : numbers[-1] + 1]
         found += [(queries[pool.query_id], item) for item in items]
     mark_unblinded(viewer, list({query.id for query, _ in found}))
-    documents = study.documents.only("name", "status").in_bulk(
+    documents = study.documents.defer("fingerprint").in_bulk(
         [item.shown or min(item.documents) for _, item in found]
     )
     scale = question.scale

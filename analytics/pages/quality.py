@@ -18,8 +18,8 @@ from analytics.wording import waiting_note
 from judging.access import researcher_of
 from judging.members import counted_machines
 from judging.models import Member, Study
+from judging.pages.asking import Asking
 from judging.pages.rendering import page_of, study_page, unchanged
-from judging.studies import find_question
 from judging.text import fold
 from judging.versions import study_stamp
 
@@ -53,7 +53,7 @@ def qualities(request: HttpRequest, slug: str) -> HttpResponse:
     stamp = _stamp(study)
     if response := unchanged(request, stamp):
         return response
-    question = find_question(study)
+    question = Asking(request, study).question
     order = wanted if (wanted := request.GET.get("order", "")) in ORDERS else "flags"
     judges = sorted(judge_qualities(question), key=ORDERS[order])
     return study_page(
@@ -117,7 +117,7 @@ def one_judge(request: HttpRequest, slug: str, member_id: int) -> HttpResponse:
     stamp = _stamp(study)
     if response := unchanged(request, stamp):
         return response
-    question = find_question(study)
+    question = Asking(request, study).question
     scale = question.scale
     context: dict[str, Any] = {}
     if quality := next((each for each in judge_qualities(question) if each.judge == judge), None):

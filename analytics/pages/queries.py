@@ -14,7 +14,7 @@ from analytics.report import report
 from analytics.wording import worded
 from judging.access import researcher_of
 from judging.crowd import DAWID_SKENE, relabel
-from judging.models import Member, Result
+from judging.models import Document, Member, Result
 from judging.pages.rendering import page_of, study_page, unchanged
 from judging.pool import Item, Pool, read_pool
 from judging.queries import mark_unblinded
@@ -81,8 +81,7 @@ def by_query(request: HttpRequest, slug: str) -> HttpResponse:
 @dataclass(frozen=True)
 class Tile:
     rank: int
-    document_id: int | None
-    has_picture: bool
+    document: Document | None
     state: str  # for the style sheet
     label: str
     detail: str
@@ -100,34 +99,34 @@ def describe_votes(item: Item, scale: Scale, members: dict[int, Member]) -> list
 def _tiles(pool: Pool, engine_id: int, ranks: range, scale: Scale, members: dict[int, Member]) -> list[Tile]:
     ranked = pool.lists[engine_id]
     results = Result.objects.filter(capture=ranked.capture_id, rank__range=(ranks.start, ranks.stop))
-    facts = {
-        row[0]: row[1:]
-        for row in results.values_list(
-            "rank", "document__status", "document__reason", "document__name", "title"
-        )
-    }
+    titles = dict(results.values_list("rank", "title"))
+    ids = [each for each in ranked.documents[ranks.start - 1 : ranks.stop] if each is not None]
+    documents = Document.with_unready.defer("fingerprint").in_bulk(ids)
     first_rank: dict[int, int] = {}
     tiles = []
     for rank, document_id in enumerate(ranked.documents, start=1):
         first = rank if document_id is None else first_rank.setdefault(pool.groups[document_id], rank)
         if rank not in ranks:
             continue
-        if document_id is None or rank not in facts:
-            tiles.append(Tile(rank, None, False, "open", "Skipped rank", "", None))
+        if document_id is None or rank not in titles:
+            tiles.append(Tile(rank, None, "open", "Skipped rank", "", None))
             continue
-        item, (status, reason, name, title) = pool.item_of(document_id), facts[rank]
+        item, document = pool.item_of(document_id), documents[document_id]
+        if document.kind == Document.Kind.PAGE and not document.title:
+            document.title = titles[rank]
         grade = item.label.grade
-        if grade is None:
-            state, label = "open", {"ok": "Not judged", "pending": "Arriving"}.get(status, "No picture")
+        if item.blank and not item.votes:
+            state, label = "irrelevant", "No snippet"
+        elif grade is None:
+            unviewable = "No picture" if document.kind == Document.Kind.IMAGE else "Nothing to show"
+            state, label = "open", "Not judged" if item.shown else "Arriving" if item.pending else unviewable
         elif item.label.disputed:
             state, label = "disputed", "Disputed"
         else:
             state, label = "relevant" if grade >= scale.relevant_from else "irrelevant", scale.name_of(grade)
         votes = [f"{judge}: {answer}" for judge, answer in describe_votes(item, scale, members)]
-        detail = "\n".join(filter(None, [title, name, reason, *votes]))
-        tiles.append(
-            Tile(rank, document_id, status == "ok", state, label, detail, first if first < rank else None)
-        )
+        detail = "\n".join(filter(None, [titles[rank], document.name, document.reason, *votes]))
+        tiles.append(Tile(rank, document, state, label, detail, first if first < rank else None))
     return tiles
 
 

@@ -17,13 +17,14 @@ from analytics.wording import Worded, worded
 from engines.refusal import Refusal
 from judging.crowd import CONSENSUS_NAMES, MEDIAN
 from judging.members import counted_machines
-from judging.models import Study
+from judging.models import Question, Study
+from judging.pages.asking import Asking
 from judging.pages.rendering import showing_refusal
-from judging.studies import find_question
 
 FACET = "f."  # in front of a facet's name, which is the researcher's own
 NONE = "(none)"
 MOST_CHOICES = 40
+WEB_MEASURES = "Gain@5,Gain@10"
 
 
 @dataclass(frozen=True)
@@ -40,13 +41,15 @@ def _or_default(request: HttpRequest) -> AbstractContextManager[None]:
 class View:
     def __init__(self, request: HttpRequest, study: Study, *, by_consensus: bool = True) -> None:
         self.study = study
-        self.labels = load_labels(find_question(study))
+        self.labels = load_labels(Asking(request, study).question)
         self.filters = {
             name: str(value) for name, value in request.GET.items() if name.startswith(FACET) and value
         }
         facets = {
             name.removeprefix(FACET): "" if value == NONE else value for name, value in self.filters.items()
         }
+        if self.labels.question.key != Question.Key.RELEVANCE:
+            self.filters["question"] = self.labels.question.key
         if "common" in request.GET:
             self.filters["common"] = "on"
         if by_consensus:
@@ -56,7 +59,9 @@ class View:
             self.filters["consensus"] = self.labels.consensus
         self.selection = Selection(self.labels, facets, common="common" in self.filters)
         self.precisions = self._precisions()
-        self.measure = self.precisions[0]
+        graded_web = study.kind == Study.Kind.DOCUMENTS and len(self.labels.question.scale.grades) > 2
+        self.gains = parse_measures(WEB_MEASURES, study) if graded_web else []
+        self.measure = self.gains[-1] if self.gains else self.precisions[0]
         if name := request.GET.get("measure", "").strip(", "):
             with _or_default(request):
                 self.measure = parse_measures(name, study)[0]
@@ -72,7 +77,7 @@ class View:
 
     @property
     def measures(self) -> list[Measure]:
-        return list(dict.fromkeys([*self.precisions, self.measure]))
+        return list(dict.fromkeys([*self.gains, *self.precisions, self.measure]))
 
     def link(self, by: dict[str, str], measure: str) -> str:
         """To the queries behind a figure."""
@@ -112,6 +117,7 @@ class View:
                 for name, values in self.facet_choices().items()
             ],
             "filters": self.filters,
+            "narrowed": bool(self.selection.facets or self.selection.common),
             "consensus_names": CONSENSUS_NAMES,
             "awaiting_judges": self.selection.awaiting_judges,
             "negative_grades": self.labels.question.scale.values[0] < 0,

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterator
 from typing import Any
 
+from django.db.models import Q
+
 from engines.refusal import Refusal
 from judging import bulk
 from judging.crowd import MEDIAN, checked_consensus, pools_by
@@ -144,13 +146,21 @@ def _labels(question: Question, consensus: str) -> Iterator[str]:
 
 def _documents(question: Question, engines: list[Engine]) -> Iterator[str]:
     def rows() -> Rows:
-        last, current = 0, question.study.documents.exclude(status=Document.Status.RETIRED)
+        last, current = (
+            0,
+            question.study.documents.exclude(
+                Q(status=Document.Status.RETIRED) | Q(kind=Document.Kind.SNIPPET)
+            ),
+        )
         while documents := list(current.filter(id__gt=last).order_by("id")[:2000]):
             last = documents[-1].id
             for document in documents:
                 status, reason = document.status, document.reason
                 if status == Document.Status.NO_PICTURE:
-                    status, reason = Document.Status.FAILED, "No picture was given for it"
+                    status, reason = (
+                        Document.Status.FAILED,
+                        f"No {'picture' if document.kind == Document.Kind.IMAGE else 'address'} was given for it",
+                    )
                 # With a letter first, a spreadsheet does not round it as a number.
                 group = f"d{document.id}" if document.group is None else f"g{document.group:016x}"
                 source = document.source if status == Document.Status.OK else ""

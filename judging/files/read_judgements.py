@@ -8,15 +8,18 @@ from judging.files.columns import answer_in, find_column, has_query_ids, is_set,
 from judging.files.labels import without_own_labels
 from judging.files.plan import Plan, Vote
 from judging.files.read_results import check_override, named_by
+from judging.files.snippets import Snippets
 from judging.files.sources import Source
 from judging.files.tables import RowError, Table
-from judging.models import Purpose
+from judging.models import Purpose, Question
 from judging.text import count, fold
 
 UNNAMED_JUDGE = "imported"
 
 
-def read_judgements(plan: Plan, table: Table, source: Source, *, judge: str) -> dict[Vote, tuple[int, bool]]:
+def read_judgements(
+    plan: Plan, table: Table, source: Source, *, judge: str, engine: str = ""
+) -> dict[Vote, tuple[int, bool]]:
     if find_column(table.header, "grade") is None:
         raise RowError(table.name, table.header_row, "Judgements need a “grade” column.")
     if not names_documents(table.header):
@@ -29,18 +32,19 @@ def read_judgements(plan: Plan, table: Table, source: Source, *, judge: str) -> 
     if find_column(table.header, "judge") is None:
         judge = judge or UNNAMED_JUDGE
     pick_name = picker(table.header, "document", "image_url", "page_url")
-    pick = picker(table.header, "query", "query id", "purpose", "grade", "unblinded")
+    pick = picker(table.header, "query", "query id", "purpose", "grade", "unblinded", "engine")
     pick_judge = picker(table.header, "judge", "judge_kind", "counted")
     query_of = cache(partial(plan.query, may_be_id=not has_query_ids(table.header)))
     judge_of, purpose_of, flag_of = cache(plan.judge), cache(_purpose), cache(is_set)
     answer_of = cache(partial(answer_in, scale=plan.question.scale))
     answers: dict[Vote, tuple[int, bool]] = {}
+    snippets = Snippets(plan) if plan.question.subject == Question.Key.SNIPPET else None
     blank = 0
     for chunk in bulk.chunks(table.rows(), 10_000):
         names = [named_by(plan, *pick_name(cells)) for _, cells in chunk]
         plan.drafts.preload(names)
         for (number, cells), name in zip(chunk, names, strict=True):
-            text, key, purpose, grade, unblinded = pick(cells)
+            text, key, purpose, grade, unblinded, engine_cell = pick(cells)
             judge_cell, kind, counted = pick_judge(cells)
             if not grade:
                 blank += 1
@@ -52,6 +56,8 @@ def read_judgements(plan: Plan, table: Table, source: Source, *, judge: str) -> 
                 if draft.name in reused_paths:
                     reused.add(draft.name)
                     draft = plan.drafts.judged(source, name)
+                if snippets:
+                    draft = snippets.of(query_of(text, key), draft, engine_cell or engine)
                 member = judge_of(judge or judge_cell, kind, counted)
                 vote = Vote(query_of(text, key), draft, member, purpose_of(purpose))
                 answer = (answer_of(grade), flag_of(unblinded))

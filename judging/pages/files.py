@@ -6,10 +6,12 @@ from django.utils.text import slugify
 from judging.access import researcher_of
 from judging.crowd import MEDIAN
 from judging.files import exports
+from judging.models import Question
+from judging.pages.asking import Asking
 from judging.pages.rendering import showing_refusal, study_page
 from judging.pages.uploads import import_uploads
 from judging.queries import mark_unblinded
-from judging.studies import find_question
+from judging.studies import engines_of
 
 
 def files(request: HttpRequest, slug: str) -> HttpResponseBase:
@@ -17,9 +19,10 @@ def files(request: HttpRequest, slug: str) -> HttpResponseBase:
     if request.method == "POST":
         with showing_refusal(request):
             import_uploads(request, member)
-            return redirect("files", slug)
+            return redirect(request.get_full_path())
+    engines = engines_of(Asking(request, member.study).question)
     batches = member.study.batches.filter(ready=True).order_by("-id")[:20]
-    return study_page(request, member, "judging/files.html", "files", batches=batches)
+    return study_page(request, member, "judging/files.html", "files", batches=batches, engines=engines)
 
 
 def export(request: HttpRequest, slug: str, what: str) -> HttpResponseBase:
@@ -28,12 +31,16 @@ def export(request: HttpRequest, slug: str, what: str) -> HttpResponseBase:
         raise Http404
     engine, consensus = request.GET.get("engine", ""), request.GET.get("consensus") or MEDIAN
     with showing_refusal(request):
-        pieces = exports.export(find_question(member.study), what, engine=engine, consensus=consensus)
+        question = Asking(request, member.study).question
+        asked = question.key if question.key != Question.Key.RELEVANCE else ""
+        pieces = exports.export(question, what, engine=engine, consensus=consensus)
         if what not in ("queries", "documents"):
             mark_unblinded(member, list(member.study.queries.values_list("id", flat=True)))
         trec = what in ("qrels", "run")
         method = consensus if what in exports.OF_LABELS and consensus != MEDIAN else ""
-        name = "-".join(filter(None, [slug, slugify(engine), what, method])) + (".txt" if trec else ".csv")
+        name = "-".join(filter(None, [slug, slugify(engine), asked, what, method])) + (
+            ".txt" if trec else ".csv"
+        )
         return StreamingHttpResponse(
             pieces,
             content_type=f"text/{'plain' if trec else 'csv'}; charset=utf-8",

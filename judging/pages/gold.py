@@ -4,9 +4,10 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 
 from judging.access import named_query, researcher_of
+from judging.pages.asking import Asking
 from judging.pages.rendering import page_of, study_page
 from judging.queries import change_query
-from judging.studies import change_study, find_question
+from judging.studies import change_study
 from judging.workload import workloads
 
 
@@ -36,8 +37,8 @@ def gold(request: HttpRequest, slug: str) -> HttpResponse:
     if form.is_valid():
         change_study(study, by=member, **form.cleaned_data)
         messages.success(request, "Settings saved.")
-        return redirect("gold", slug)
-    works = workloads(find_question(study), excluded_too=True)
+        return redirect(request.get_full_path())
+    works = workloads(Asking(request, study).question, excluded_too=True)
     queries = [query for query in study.queries.all() if query.id in works]
     checked = [works[query.id].gold for query in queries if not query.practice and not query.excluded]
     page = page_of(request, queries)

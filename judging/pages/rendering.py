@@ -11,11 +11,18 @@ from django.shortcuts import render
 
 from engines.refusal import Refusal
 from judging.models import Member
+from judging.pages.asking import Asking
 
 
 def study_page(request: HttpRequest, member: Member, template: str, tab: str, **context: Any) -> HttpResponse:
     refused = getattr(request, "refused", False)
-    context = {"study": member.study, "member": member, "tab": tab, **context}
+    context = {
+        "study": member.study,
+        "member": member,
+        "tab": tab,
+        "asking": Asking(request, member.study),
+        **context,
+    }
     return render(request, template, context, status=400 if refused else 200)
 
 

@@ -12,7 +12,7 @@ from judging.grids.progress import why_stopped
 from judging.grids.shares import answers_by_member, within_quota
 from judging.models import Credential, Member, Study
 from judging.pages.rendering import page_of
-from judging.studies import find_question
+from judging.studies import asked_questions
 from judging.workload import Work, total, workloads
 
 PAGE_SIZE = 50
@@ -67,7 +67,7 @@ def roster(request: HttpRequest, viewer: Member, members: QuerySet[Member]) -> d
     if state in STATES:
         members = members.filter(STATES[state][1])
     page = page_of(request, members.select_related("invitation").prefetch_related("credentials"), PAGE_SIZE)
-    work = total(workloads(find_question(viewer.study)).values())
+    work = total(each for question in asked_questions(viewer.study) for each in workloads(question).values())
     given = answers_by_member([each for each in page if each.invitation])
     rows = [
         Row(

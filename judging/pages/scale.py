@@ -12,6 +12,7 @@ from engines.refusal import Refusal
 from judging.access import researcher_of
 from judging.files import exports
 from judging.models import Judgement, Question
+from judging.pages.asking import Asking
 from judging.pages.rendering import showing_refusal, study_page
 from judging.queries import mark_unblinded
 from judging.rescaling import (
@@ -23,7 +24,6 @@ from judging.rescaling import (
     unchanged_grades,
 )
 from judging.scales import NAME_LIMIT, NAMED_SCALES, Scale, custom_scale, parse_scale
-from judging.studies import find_question
 
 STARTS = [*NAMED_SCALES, "0,1,2", "0,1,2,3"]
 SPARE_ROWS = 2
@@ -66,7 +66,7 @@ def _old_grades(request: HttpRequest, question: Question, new: Scale) -> list[di
 
 def scale(request: HttpRequest, slug: str) -> HttpResponse:
     member = researcher_of(request, slug)
-    question = find_question(member.study)
+    question = Asking(request, member.study).question
     rows, relevant_from = _typed(request, question.scale)
     action, used = request.POST.get("action"), is_used(question)
     context: dict[str, Any] = {"rows": rows, "relevant_from": relevant_from, "stamp": _stamp(question)}
@@ -81,7 +81,7 @@ def scale(request: HttpRequest, slug: str) -> HttpResponse:
                 chosen = {value: request.POST.get(f"becomes.{value}") for value in question.scale.values}
                 becomes = {value: grade_or_again(word) for value, word in chosen.items() if word}
                 messages.success(request, change_scale(question, new, becomes, by=member))
-                return redirect("scale", slug)
+                return redirect(request.get_full_path())
     if "old" in context:
         return study_page(request, member, "judging/scale_mapping.html", "settings", **context)
     context |= {

@@ -12,12 +12,39 @@ from tests.cast import Cast
 FIRST_RELEASE = [("judging", "0001_initial"), ("analytics", "0001_initial")]
 
 
-def store_a_study_as_the_first_release_did():
+def store_as_the_first_release_did():
     old = MigrationExecutor(connection).migrate(FIRST_RELEASE).apps
 
     def add(model, **fields):
         return old.get_model("judging", model)._base_manager.create(**fields)
 
+    store_web_results(add)
+    return store_images(add)
+
+
+def store_web_results(add):
+    study = add("Study", slug="web", title="Web", kind="documents")
+    add("Question", study=study, key="relevance", stored_scale=NAMED_SCALES["graded"].to_json())
+    question = add("Question", study=study, key="snippet", stored_scale=NAMED_SCALES["snippet"].to_json())
+    query, member = add("Query", study=study, text="rose"), add("Member", study=study, name="first")
+    page = add("Document", study=study, name="d1", page_url="https://example.org/", status="none")
+    for name in ("one", "two"):
+        capture = add(
+            "Capture", engine=add("Engine", study=study, name=name, colour=0), query=query, length=1
+        )
+        add("Result", capture=capture, rank=1, document=page, title="Rose", snippet=f"By {name}")
+    add(
+        "Judgement",
+        question=question,
+        query=query,
+        member=member,
+        document=page,
+        answer=2,
+        judged_at=timezone.now(),
+    )
+
+
+def store_images(add):
     study, now = add("Study", slug="old", title="Old"), timezone.now()
     question = add("Question", study=study, key="relevance", stored_scale=NAMED_SCALES["binary"].to_json())
     query, member = add("Query", study=study, text="rose"), add("Member", study=study, name="first")
@@ -39,7 +66,7 @@ def store_a_study_as_the_first_release_did():
 @pytest.mark.django_db(transaction=True)
 def test_a_study_of_the_first_release_keeps_its_labels_and_its_open_grid():
     try:
-        key = store_a_study_as_the_first_release_did()
+        key = store_as_the_first_release_did()
     finally:
         call_command("migrate", verbosity=0)
     cast = Cast.existing("old")
@@ -49,3 +76,8 @@ def test_a_study_of_the_first_release_keeps_its_labels_and_its_open_grid():
     items = cast.items(grid)
     assert judge.save(grid, {items["p0"]: 0, items["p2"]: 1}, 3, done=True).json()["stale"] == [items["p0"]]
     assert (cast.figure("P@3")["value"], judge.standing()) == (pytest.approx(2 / 3), (2, 0, "done"))
+
+    web = Cast.existing("web", "snippet")
+    web.load("query,engine,document,title,snippet", [("rose", "three", "d1", "Rose", "By two")])
+    assert [row["value"] for row in web.report("Gain@1")] == [1, 1, 1]
+    assert web.study.documents.values_list("kind", "status").get(name="d1") == ("page", "pending")
