@@ -157,10 +157,8 @@ def _documents(question: Question, engines: list[Engine]) -> Iterator[str]:
             for document in documents:
                 status, reason = document.status, document.reason
                 if status == Document.Status.NO_PICTURE:
-                    status, reason = (
-                        Document.Status.FAILED,
-                        f"No {'picture' if document.kind == Document.Kind.IMAGE else 'address'} was given for it",
-                    )
+                    lacking = "picture" if document.kind == Document.Kind.IMAGE else "address"
+                    status, reason = Document.Status.FAILED, f"No {lacking} was given for it"
                 # With a letter first, a spreadsheet does not round it as a number.
                 group = f"d{document.id}" if document.group is None else f"g{document.group:016x}"
                 source = document.source if status == Document.Status.OK else ""
