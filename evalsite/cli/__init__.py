@@ -6,7 +6,18 @@ import sys
 import click
 
 from engines.refusal import Refusal
-from evalsite.cli import agreement, capturing, collections, design, figures, people, running, scale, studies
+from evalsite.cli import (
+    agreement,
+    capturing,
+    collections,
+    design,
+    fetching,
+    figures,
+    people,
+    running,
+    scale,
+    studies,
+)
 
 DJANGO_COMMANDS = {"check", "makemigrations", "migrate", "showmigrations", "shell", "dbshell"}
 
@@ -16,6 +27,7 @@ DJANGO_COMMANDS = {"check", "makemigrations", "migrate", "showmigrations", "shel
     commands=[
         *running.COMMANDS,
         *studies.COMMANDS,
+        *fetching.COMMANDS,
         *design.COMMANDS,
         *capturing.COMMANDS,
         *collections.COMMANDS,

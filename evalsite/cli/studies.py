@@ -86,18 +86,6 @@ def import_(
 
 @click.command()
 @study_argument
-@click.option("--retry", is_flag=True, help="Also try again what failed before.")
-def fetch(study: str, retry: bool) -> None:
-    """Fetch, thumbnail and group the pictures that are pending."""
-    found = open_question(study).study
-    from evalsite.fetch import fetch_study
-
-    for line in fetch_study(found, retry=retry):
-        say(line)
-
-
-@click.command()
-@study_argument
 @click.argument(
     "what",
     type=click.Choice(["queries", "results", "judgements", "remarks", "labels", "documents", "qrels", "run"]),
@@ -117,4 +105,4 @@ def export(study: str, what: str, engine: str, consensus: str, question: str, ou
     sys.stdout.flush()
 
 
-COMMANDS = [create, studies, import_, fetch, export]
+COMMANDS = [create, studies, import_, export]
