@@ -1,8 +1,6 @@
 """Where a table comes from, and so where the pictures that it names by path are."""
 
 import posixpath
-import zipfile
-import zlib
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -10,9 +8,8 @@ from pathlib import Path
 from typing import IO
 
 from engines.refusal import Refusal
-from judging.text import tidy
+from judging.files.zips import MB, Zip, check_size, normal_path
 
-MB = 1_000_000
 MAX_TABLE_BYTES = 500 * MB
 MAX_PICTURE_BYTES = 100 * MB
 MAX_ZIP_BYTES = 10_000 * MB  # unpacked
@@ -33,11 +30,6 @@ class Source:
     name: str
     data: bytes
     picture: Callable[[str], bytes] = _no_pictures
-
-
-def check_size(name: str, size: int, limit: int) -> None:
-    if size > limit:
-        raise Refusal(f"{name} is larger than the limit of {limit // MB:,} MB.")
 
 
 def from_path(path: Path) -> list[Source]:
@@ -72,45 +64,19 @@ def from_upload(name: str, file: IO[bytes], size: int) -> list[Source]:
     return [Source(name, file.read())]
 
 
-def _entry_path(entry: zipfile.ZipInfo) -> str:
-    name = entry.filename
-    if not entry.flag_bits & 0x800:
-        # macOS and Info-ZIP write UTF-8 names without saying so.
-        with suppress(UnicodeError):
-            name = name.encode("cp437").decode()
-    return _normal(name)
-
-
-def _normal(path: str) -> str:
-    return posixpath.normpath(tidy(path).replace("\\", "/"))
+def open_zip(name: str, file: IO[bytes]) -> Zip:
+    return Zip(name, file, max_entries=MAX_ZIP_ENTRIES, max_bytes=MAX_ZIP_BYTES)
 
 
 def _from_zip(name: str, file: IO[bytes]) -> list[Source]:
-    try:
-        archive = zipfile.ZipFile(file)
-    except (zipfile.BadZipFile, NotImplementedError, ValueError):
-        raise Refusal(f"{name} is a damaged zip file.") from None
-    if len(archive.filelist) > MAX_ZIP_ENTRIES:
-        raise Refusal(f"{name} holds more than the limit of {MAX_ZIP_ENTRIES:,} files.")
-    check_size(f"{name}, unpacked,", sum(entry.file_size for entry in archive.filelist), MAX_ZIP_BYTES)
-    entries = {_entry_path(entry): entry for entry in archive.filelist if not entry.is_dir()}
+    archive = open_zip(name, file)
+    entries, read = archive.entries, archive.read
     if "[Content_Types].xml" in entries or "mimetype" in entries:
         raise Refusal(f"{name} is an office document. Save the sheet as CSV and import that.")
 
-    def read(path: str, limit: int) -> bytes:
-        entry = entries[path]
-        check_size(f"{path} in {name}", entry.file_size, limit)
-        try:
-            if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-                raise NotImplementedError  # the others unpack without a bound on memory
-            with archive.open(entry) as packed:
-                return packed.read(entry.file_size + 1)
-        except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, OSError, ValueError):
-            raise Refusal(f"{path} in {name} is damaged, encrypted or not compressed as usual.") from None
-
     def pictures_near(table: str) -> Callable[[str], bytes]:
         def picture(relative: str) -> bytes:
-            for path in (_normal(posixpath.join(posixpath.dirname(table), relative)), _normal(relative)):
+            for path in map(normal_path, (posixpath.join(posixpath.dirname(table), relative), relative)):
                 if path in entries:
                     return read(path, MAX_PICTURE_BYTES)
             raise NoSuchPicture("The zip holds no file at that path")
