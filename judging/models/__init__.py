@@ -1,4 +1,5 @@
-from judging.models.capturing import Connection, Run
+from judging.models.capturing import Connection, Errand, Run, Schedule
+from judging.models.design import Feature, Finding, ScreenTally
 from judging.models.duplicates import Comparison, Pair, Ruling
 from judging.models.imports import Batch, Imported
 from judging.models.judgements import RULINGS, Event, Grid, Judgement, Purpose, RankingView, Remark
@@ -16,7 +17,10 @@ __all__ = [
     "Credential",
     "Document",
     "Engine",
+    "Errand",
     "Event",
+    "Feature",
+    "Finding",
     "Grid",
     "Imported",
     "Invitation",
@@ -33,6 +37,8 @@ __all__ = [
     "Result",
     "Ruling",
     "Run",
+    "Schedule",
+    "ScreenTally",
     "Study",
     "Workload",
 ]

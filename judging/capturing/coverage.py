@@ -1,0 +1,64 @@
+"""Which queries each engine has a list for, and whether its present settings made that list."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from django.db.models import Max, Q
+
+from judging.capturing.connections import connected_engines
+from judging.models import Capture, Engine, Errand, Study
+from judging.pool import SCREEN_DEPTH
+
+
+@dataclass
+class Coverage:
+    """Sets of the ids of queries that are not excluded."""
+
+    engine: Engine
+    absent: set[int]
+    current: set[int] = field(default_factory=set)
+    imported: set[int] = field(default_factory=set)
+    other_settings: set[int] = field(default_factory=set)
+    shallow: set[int] = field(default_factory=set)  # cut off above the study's present depth
+    failed: set[int] = field(default_factory=set)  # at the last try; an earlier list may still count
+
+    @property
+    def missing(self) -> set[int]:
+        return self.absent | self.other_settings | self.shallow
+
+    @property
+    def listed(self) -> int:
+        return sum(map(len, (self.current, self.imported, self.other_settings, self.shallow)))
+
+
+def depth_for(study: Study, engine: Engine) -> int:
+    return SCREEN_DEPTH if engine.screens else study.depth
+
+
+def coverage_of(study: Study, engines: Sequence[Engine] | None = None) -> list[Coverage]:
+    query_ids = set(study.queries.filter(excluded="").values_list("id", flat=True))
+    chosen = connected_engines(study) if engines is None else engines
+    return [_coverage(engine, query_ids, depth_for(study, engine)) for engine in chosen]
+
+
+def _coverage(engine: Engine, query_ids: set[int], depth: int) -> Coverage:
+    found = Coverage(engine, set(query_ids))
+    errands = {each.run_id: each for each in Errand.objects.filter(engine=engine).defer("query_ids")}
+    by_query = engine.captures.values("query").order_by()
+    good = by_query.annotate(latest=Max("id", filter=Q(error=""))).values("latest")
+    for query_id, run_id, length in Capture.objects.filter(id__in=good).values_list("query", "run", "length"):
+        if query_id not in query_ids:
+            continue
+        found.absent.remove(query_id)
+        errand = errands.get(run_id)
+        if errand is None:
+            found.imported.add(query_id)
+        elif errand.settings != engine.connection.settings:
+            found.other_settings.add(query_id)
+        elif errand.depth < depth and length >= errand.depth:
+            found.shallow.add(query_id)
+        else:
+            found.current.add(query_id)
+    last = Capture.objects.filter(id__in=by_query.annotate(latest=Max("id")).values("latest"))
+    found.failed = query_ids.intersection(last.exclude(error="").values_list("query", flat=True))
+    return found
