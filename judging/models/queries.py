@@ -9,7 +9,10 @@ class Query(Imported):
     key = models.CharField(max_length=200, blank=True)  # the researcher's id for it
     text = models.CharField(max_length=1000)
     description = models.TextField(blank=True)
-    hits = models.PositiveBigIntegerField(null=True, blank=True)
+    hits = models.PositiveBigIntegerField(null=True, blank=True)  # as typed, which outranks a captured count
+    captured_hits = models.PositiveBigIntegerField(null=True, blank=True)
+    counted_by = models.CharField(max_length=100, default="", db_default="")  # whose count that is
+    popularity_derived = models.BooleanField(default=False, db_default=False)  # else the facet was given
     excluded = models.TextField(blank=True)  # the reason
     practice = models.BooleanField(default=False)  # its gold items are the practice round, not hidden checks
     facets = models.JSONField(default=dict, blank=True)

@@ -1,4 +1,5 @@
 from functools import cached_property
+from typing import Any
 
 from django.db import models
 
@@ -7,6 +8,10 @@ from judging.scales import Scale
 
 def usual_reasons() -> list[str]:
     return ["Something else", "Related, but not it", "A product or advert", "Only text", "Poor quality"]
+
+
+def usual_bands() -> list[list[Any]]:
+    return [["", 100, 500, 1000], ["plants", None, 600, None]]
 
 
 class Study(models.Model):
@@ -28,6 +33,14 @@ class Study(models.Model):
     pass_percent = models.PositiveSmallIntegerField(default=0)  # of the practice round
     depth = models.PositiveSmallIntegerField(default=100)  # how many results a capture run asks for
     grid_size = models.PositiveSmallIntegerField(default=100)
+    patterns = models.JSONField(default=list, blank=True)  # pairs of a topic and what makes its queries' text
+    # Rows of a topic and its limits, as in `design.bands`. The first is the study's own, which fills gaps.
+    bands = models.JSONField(default=usual_bands)
+    # Engines by name, so that removing one puts no other in its place. Null until a researcher chooses.
+    counting_engine = models.CharField(max_length=100, null=True, blank=True)  # empty: typed counts only
+    screening_engine = models.CharField(max_length=100, null=True, blank=True)
+    cell_target = models.PositiveIntegerField(default=10)  # queries for each topic and popularity
+    query_target = models.PositiveIntegerField(default=0)  # queries in all, if there is such a target
     finished = models.BooleanField(default=False)
     # For studies rebuilt from published counts, where any other figure would be invented.
     only_measures = models.JSONField(default=list, blank=True)
