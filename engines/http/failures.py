@@ -1,6 +1,7 @@
 """Every way a fetch can fail, in plain words. Library messages quote the URL, so none is passed on."""
 
 import errno
+import math
 import socket
 import time
 from email.utils import mktime_tz, parsedate_tz
@@ -34,23 +35,32 @@ class FetchError(Refusal):
         self.retry_after = retry_after
 
 
+class TooLarge(FetchError):
+    pass
+
+
+class TimedOut(FetchError):
+    pass
+
+
 def too_large(max_bytes: int) -> FetchError:
     limit = f"{max_bytes / 1e6:g} MB" if max_bytes >= 1e6 else f"{max_bytes:,} bytes"
-    return FetchError(f"The file is larger than the limit of {limit}")
+    return TooLarge(f"The file is larger than the limit of {limit}")
 
 
 def from_status(status: int, retry_after: str) -> FetchError:
     general = "The host has a fault of its own" if status >= 500 else "The host did not send the file"
     reason = f"{STATUS_REASONS.get(status, general)} ({status})"
     if status >= 500 or status in (408, 425, 429):
-        return FetchError(reason, retry=True, retry_after=_seconds_to_wait(retry_after))
+        wait = seconds_to_wait(retry_after)
+        return FetchError(reason, retry=True, retry_after=wait and min(wait, MAX_RETRY_AFTER))
     return FetchError(reason)
 
 
 def from_exception(error: Exception, deadline: float) -> FetchError:
     match error:
         case TimeoutError():
-            return FetchError(f"The download did not finish within {deadline:g} seconds", retry=True)
+            return TimedOut(f"The download did not finish within {deadline:g} seconds", retry=True)
         case aiohttp.ClientConnectorCertificateError():
             return FetchError("The host's security certificate is not valid")
         case aiohttp.ClientSSLError():
@@ -80,11 +90,11 @@ def _not_connected(host: str, error: OSError) -> FetchError:
     return FetchError("The host could not be reached", retry=True)
 
 
-def _seconds_to_wait(header: str) -> float | None:
+def seconds_to_wait(header: str) -> float | None:
     """Retry-After holds either seconds or a date."""
     try:
         date = parsedate_tz(header)
-        seconds = mktime_tz(date) - time.time() if date else int(header)
+        seconds = mktime_tz(date) - time.time() if date else math.ceil(float(header))
     except (ValueError, OverflowError):
         return None
-    return float(min(max(seconds, 0), MAX_RETRY_AFTER))
+    return float(max(seconds, 0))

@@ -1,4 +1,5 @@
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import IO
 
@@ -9,6 +10,8 @@ class Reply:
     size: int
     content_type: str  # as the host claims it, in lower case and without parameters; may be empty
     url: str  # after redirects
+    status: int = 200
+    headers: Mapping[str, str] = field(default_factory=dict)  # looked up in any case
 
     @cached_property
     def body(self) -> bytes:

@@ -2,9 +2,10 @@
 
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from engines.listing import Kind, Listing
+from engines.services.pacing import Pace
 
 if TYPE_CHECKING:
     from engines.services.asking import Asker
@@ -34,6 +35,35 @@ class Adapter:
     settings: tuple[Setting, ...] = ()
     about: str = ""  # what to know before choosing it: keys, limits, terms
     check: Callable[[Values], None] | None = None  # raises Refusal for settings that cannot work
+    pace: Pace | Callable[[Values], Pace] = Pace()
+    # Given a recorded reply as parsed JSON. Gives None unless it has this service's shape.
+    read: Callable[[Any], Listing | None] | None = None
 
     def kind_with(self, values: Values) -> Kind:
         return self.kind(values) if callable(self.kind) else self.kind
+
+    def pace_with(self, values: Values) -> Pace:
+        """A service's published rate is not that of a copy of it at another address."""
+        pace = self.pace(values) if callable(self.pace) else self.pace
+        usual = next((setting.default for setting in self.settings if setting.name == "address"), "")
+        return Pace(at_once=pace.at_once) if usual and values["address"].rstrip("/") != usual else pace
+
+
+def address_setting(usual: str) -> Setting:
+    return Setting("address", "Address", usual, help="Change it only for a mirror or a proxy.")
+
+
+def key_setting(where: str) -> Setting:
+    return Setting("key", "Key", help=where, required=True, secret=True)
+
+
+def address_of(values: Values, path: str) -> str:
+    """People give the address with or without the service's own path."""
+    return values["address"].rstrip("/").removesuffix(path.rstrip("/")) + path
+
+
+KIND = Setting("kind", "Results", "images", ("images", "documents"), "Documents are web pages.")
+
+
+def chosen_kind(values: Values) -> Kind:
+    return "images" if values["kind"] == "images" else "documents"
