@@ -1,3 +1,5 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from judging.collections import pages
+
+urlpatterns = [path("collections/add", pages.add, name="add-collection")]
