@@ -49,17 +49,17 @@ def write_remarks(grid: Grid, revision: int, remarks: Mapping[int, Said]) -> dic
     return {document: remarks[document].model_dump() for (document,) in written}
 
 
-_flagged_groups = compiled(
-    lambda: Remark.objects.filter(flagged=True, document__group__isnull=False).values_list(
-        "document__study", "document__group"
-    )
+_flagged = compiled(
+    lambda: Remark.objects.filter(flagged=True).values_list("document", "document__study", "document__group")
 )
 
 
 def flagged_among(document_ids: Collection[int]) -> set[int]:
     """Those that someone flagged as disturbing, themselves or in a duplicate."""
-    groups = set(_flagged_groups())
+    flags = _flagged()
+    flagged = {document_id for document_id, _, _ in flags}.intersection(document_ids)
+    groups = {(study, group) for _, study, group in flags if group is not None}
     if not groups:
-        return set()
+        return flagged
     documents = Document.with_unready.filter(id__in=document_ids).values_list("id", "study", "group")
-    return {document_id for document_id, study, group in documents if (study, group) in groups}
+    return flagged | {document_id for document_id, study, group in documents if (study, group) in groups}

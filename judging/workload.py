@@ -112,15 +112,15 @@ def _count(pool: Pool, study: Study) -> Work:
 
 _versions = compiled(lambda study: Query.objects.filter(study=study).values_list("id", "version", "excluded"))
 _settings = compiled(lambda id_: Study.objects.filter(id=id_).only(*DEALING_SETTINGS))
-_remembered: Recent[dict[int, tuple[int, Work]]] = Recent()
+_remembered: Recent[dict[int, dict[int, tuple[int, Work]]]] = Recent()  # by question, then query
 
 
 def workloads(question: Question, *, excluded_too: bool = False) -> dict[int, Work]:
     """By query, in the study's order. They are shared between threads, so leave them as they are."""
     rows = _versions(question.study_id)
     versions = {query_id: version for query_id, version, excluded in rows if excluded_too or not excluded}
-    key = (question.id, question.study.created_at)
-    known = _remembered.get(key, {})
+    key = (question.study_id, question.study.created_at)
+    known = _remembered.get(key, {}).get(question.id, {})
     if stale := {
         id_: version for id_, version in versions.items() if id_ not in known or known[id_][0] != version
     }:
@@ -135,7 +135,7 @@ def workloads(question: Question, *, excluded_too: bool = False) -> dict[int, Wo
 
         stored = cached(Workload, question, stale, build, Work.__slots__)
         known = known | {id_: (version, Work(*json.loads(stored[id_]))) for id_, version in stale.items()}
-        _remembered.keep(key, known)
+        _remembered.keep(key, _remembered.get(key, {}) | {question.id: known})
     return {query_id: known[query_id][1] for query_id in versions}
 
 

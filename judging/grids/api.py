@@ -9,13 +9,13 @@ from pydantic import BaseModel, Field, StrictBool, StrictInt
 
 from judging.access import SignInNeeded, member_of, named_query, own_grid
 from judging.grids import practice, rulings
+from judging.grids.agenda import agenda_of
 from judging.grids.claim import next_grid
 from judging.grids.describe import describe, own_grids
 from judging.grids.progress import progress_of
 from judging.grids.save import save_judgements, shown_answer
 from judging.models import RULINGS, Member
 from judging.remarks import Said
-from judging.studies import find_question
 
 router = Router(tags=["judging"])
 
@@ -51,16 +51,21 @@ def claim(
     ahead: bool = False,
     purpose: Work = "judging",
     query: str = "",
+    question: str = "",
     member: int | None = None,
 ) -> HttpResponse:
-    """Your unfinished grid, else a new one; 204 when there is none. `skip` lists grids that you hold."""
+    """Your unfinished grid, else a new one; 204 when there is none.
+
+    `skip` lists grids that you hold. `question` keeps to one of screen, snippet and relevance.
+    """
     judge = _judge(request, slug, member, purpose)
-    question, held = find_question(judge.study), skip.split(",")
+    agenda, held = agenda_of(judge.study, purpose, question), skip.split(",")
     if purpose in RULINGS:
-        grid = rulings.next_grid(judge, question, purpose, query_id=named_query(judge, query), skip=held)
+        (ruled_on,) = agenda.chosen
+        grid = rulings.next_grid(judge, ruled_on, purpose, query_id=named_query(judge, query), skip=held)
     else:
-        grid = next_grid(judge, question, skip=held, ahead=ahead)
-    return JsonResponse(describe(grid, question)) if grid else HttpResponse(status=204)
+        grid = next_grid(judge, agenda, skip=held, ahead=ahead)
+    return JsonResponse(describe(grid)) if grid else HttpResponse(status=204)
 
 
 @router.get("/studies/{slug}/grids")
@@ -69,16 +74,17 @@ def history(
     slug: str,
     page: Annotated[int, Query(ge=1, le=10**6)] = 1,
     purpose: Work = "judging",
+    question: str = "",
     member: int | None = None,
 ) -> HttpResponse:
     judge = _judge(request, slug, member, purpose)
-    return JsonResponse(own_grids(judge, find_question(judge.study), purpose, page))
+    return JsonResponse(own_grids(judge, agenda_of(judge.study, purpose, question).chosen, purpose, page))
 
 
 @router.get("/grids/{key}")
 def revisit(request: HttpRequest, key: str) -> HttpResponse:
     grid = own_grid(request, key)
-    return JsonResponse(describe(grid, grid.question))
+    return JsonResponse(describe(grid))
 
 
 @router.put("/grids/{key}/judgements")
@@ -99,8 +105,9 @@ def feedback(request: HttpRequest, key: str) -> HttpResponse:
 
 @router.get("/studies/{slug}/progress")
 def progress(
-    request: HttpRequest, slug: str, purpose: Work = "judging", member: int | None = None
+    request: HttpRequest, slug: str, purpose: Work = "judging", question: str = "", member: int | None = None
 ) -> HttpResponse:
     judge = _judge(request, slug, member, purpose)
-    question = find_question(judge.study)
-    return JsonResponse(asdict(progress_of(judge, question, purpose)) | {"question": question.id})
+    agenda = agenda_of(judge.study, purpose, question)
+    questions = {each.key: each.id for each in agenda.asked}
+    return JsonResponse(asdict(progress_of(judge, agenda, purpose)) | {"questions": questions})

@@ -13,6 +13,20 @@ from judging.pool import Item
 
 shuffler = random.SystemRandom()
 
+MOST_PAGES, MOST_SNIPPETS = 10, 30
+
+
+def _all_pictures(items: Sequence[Item]) -> bool:
+    return all(item.shown_pixels for item in items)
+
+
+def size_limit(question: Question, items: Sequence[Item]) -> int:
+    """Reading takes longer than looking, and a grid must be done well within its lease."""
+    if _all_pictures(items):
+        return question.study.grid_size
+    most = MOST_SNIPPETS if question.subject == Question.Key.SNIPPET else MOST_PAGES
+    return min(question.study.grid_size, most)
+
 
 def even_part(items: Sequence[Item], most: int) -> list[Item]:
     """A random draw, of a size that leaves no tiny grid for last."""
@@ -31,12 +45,13 @@ def deal(
 ) -> Grid:
     documents = [item.shown for item in (*items, *checks) if item.shown]
     shuffler.shuffle(documents)
+    by_look = question.study.look_alike and _all_pictures([*items, *checks])
     return Grid.objects.create(
         member=member,
         question=question,
         purpose=purpose,
         query_id=query_id,
-        documents=_look_alikes_together(documents) if question.study.look_alike else documents,
+        documents=_look_alikes_together(documents) if by_look else documents,
         checks=[item.shown for item in checks],
         leased_until=timezone.now() + lease,
     )

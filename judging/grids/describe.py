@@ -6,15 +6,17 @@ from django.db.models import Count, Q
 from django.urls import reverse
 
 from judging.compiled import compiled
-from judging.grids.rulings import gold_remarks, ruled_since, ruling_of
+from judging.grids.agenda import noun_for
+from judging.grids.hindsight import with_hindsight
+from judging.grids.rulings import gold_remarks, remarks_beside, ruled_since, ruling_of
 from judging.grids.save import shown_answer
+from judging.grids.subjects import SIZES, subjects
 from judging.grids.writing import handed_out_again
 from judging.models import RULINGS, Grid, Judgement, Member, Purpose, Query, Question, Reference, Remark
 from judging.pool import Pool, read_pool
 from judging.remarks import flagged_among
 from judging.scales import CANNOT
 
-SIZES = {"thumbnail": "thumbnail", "image": "large"}
 GRIDS_PER_PAGE = 50
 
 _answers = compiled(lambda grid: Judgement.with_unready.filter(grid=grid).values_list("document", "answer"))
@@ -23,11 +25,13 @@ _references = compiled(lambda query: Reference.objects.filter(query=query).value
 _wording = compiled(lambda id_: Query.with_unready.filter(id=id_).values_list("text", "description"))
 
 
-def describe(grid: Grid, question: Question) -> dict[str, Any]:
+def describe(grid: Grid) -> dict[str, Any]:
+    question = grid.question
     answers = dict(_answers(grid.id))
     remarks = {remark.document_id: remark for remark in _remarks(grid.id)}
     votes: dict[int, Any] = {}
-    moved = set(handed_out_again(grid))
+    settled = with_hindsight(grid) if grid.finished_at and grid.purpose not in RULINGS else set()
+    moved = settled.union(handed_out_again(grid))
     if grid.purpose in RULINGS:
         pool = read_pool(question, grid.query_id)
         moved = ruled_since(grid, pool)
@@ -41,7 +45,7 @@ def describe(grid: Grid, question: Question) -> dict[str, Any]:
             votes = _votes(grid, question, pool)
     disturbing = flagged_among(grid.documents)
     item_ids = grid.item_ids()
-    folder = reverse("grid-picture", args=[grid.key, 0, "thumbnail"]).removesuffix("0/thumbnail")
+    closed = question.study.finished and grid.purpose not in RULINGS
     text, description = _wording(grid.query_id)[0]
     return {
         "id": grid.key,
@@ -49,11 +53,12 @@ def describe(grid: Grid, question: Question) -> dict[str, Any]:
         "description": description,
         "revision": grid.revision,
         "purpose": grid.purpose,
+        "asks": question.subject,
         "question": question.id,
         "unmarked": grid.unmarked,
         "scale": question.scale.to_json(),
         "finished": grid.finished_at is not None,
-        "locked": grid.scored_at is not None or (question.study.finished and grid.purpose not in RULINGS),
+        "locked": grid.scored_at is not None or closed or settled.issuperset(grid.documents),
         "seconds": grid.seconds or 0,
         "references": [
             {
@@ -64,15 +69,15 @@ def describe(grid: Grid, question: Question) -> dict[str, Any]:
         ],
         "items": [
             {
-                "id": item_ids[position],
-                **{name: f"{folder}{position}/{size}" for name, size in SIZES.items()},
+                "id": item_id,
+                **subject,
                 "grade": shown_answer(answers.get(document)),
                 **_said(remarks.get(document)),
                 "disturbing": document in disturbing,
                 "locked": document in moved,
                 **({"votes": votes.get(document, [])} if grid.purpose == Purpose.ADJUDICATION else {}),
             }
-            for position, document in enumerate(grid.documents)
+            for item_id, document, subject in zip(item_ids, grid.documents, subjects(grid), strict=True)
         ],
     }
 
@@ -86,7 +91,7 @@ def _said(remark: Remark | None) -> dict[str, Any]:
 def _votes(grid: Grid, question: Question, pool: Pool) -> dict[int, Any]:
     """For an adjudicator alone: what each counted judge said, by document."""
     names = {member.id: member.marked_name for member in question.study.members.filter(counted=True)}
-    theirs = Remark.objects.filter(grid__query=grid.query_id, grid__purpose=Purpose.JUDGING)
+    theirs = remarks_beside(grid, Purpose.JUDGING)
     remarks = {
         (remark.grid.member_id, pool.groups.get(remark.document_id)): remark
         for remark in theirs.select_related("grid").defer("grid__documents").order_by("made_at")
@@ -105,9 +110,10 @@ def _votes(grid: Grid, question: Question, pool: Pool) -> dict[int, Any]:
     }
 
 
-def own_grids(member: Member, question: Question, purpose: str, page: int) -> dict[str, Any]:
+def own_grids(member: Member, questions: list[Question], purpose: str, page: int) -> dict[str, Any]:
     """Those with answers, newest first."""
-    grids = member.grids.filter(question=question, purpose=purpose).annotate(
+    asked = {question.id: question for question in questions}
+    grids = member.grids.filter(question__in=questions, purpose=purpose).annotate(
         answered=Count("judgements", filter=Q(judgements__answer__isnull=False))
     )
     start = (page - 1) * GRIDS_PER_PAGE
@@ -122,6 +128,8 @@ def own_grids(member: Member, question: Question, purpose: str, page: int) -> di
                 "id": grid.key,
                 "query": grid.query.text,
                 "purpose": grid.purpose,
+                "asks": asked[grid.question_id].subject,
+                "noun": noun_for(asked[grid.question_id]),
                 "size": len(grid.documents),
                 "answered": grid.answered,
                 "finished": grid.finished_at is not None,

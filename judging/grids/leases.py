@@ -29,7 +29,10 @@ _unfinished = compiled(
 
 
 def unfinished(member: Member, question: Question, purpose: str, skip: Collection[str] = ()) -> list[Grid]:
-    return [grid for grid in _unfinished(member.id, question.id, purpose) if grid.key not in skip]
+    grids = [grid for grid in _unfinished(member.id, question.id, purpose) if grid.key not in skip]
+    for grid in grids:
+        grid.question = question
+    return grids
 
 
 class _Length(Func):

@@ -1,15 +1,16 @@
-"""The practice round: the gold items of the practice queries, with feedback after each grid."""
+"""The practice round: the practice queries' gold items, of every question, with feedback after each grid."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Literal
 
 from django.db import transaction
+from django.db.models import Q
 from django.utils import timezone
 
 from engines.refusal import Refusal
 from judging.compiled import compiled
-from judging.grids.dealing import deal, even_part
+from judging.grids.dealing import deal, even_part, size_limit
 from judging.grids.leases import lock_member, lock_query, open_grids, unfinished
 from judging.grids.rulings import gold_remarks
 from judging.grids.shares import answers_given
@@ -17,6 +18,9 @@ from judging.log import log
 from judging.models import Grid, Judgement, Member, Purpose, Query, Question
 from judging.pool import Item, Pool, read_pool, read_pools
 from judging.scales import CANNOT
+from judging.studies import asked_questions
+
+Pools = list[tuple[Question, Pool]]
 
 
 @dataclass(frozen=True)
@@ -37,10 +41,12 @@ _practice_queries = compiled(
 )
 
 
-def _pools(question: Question) -> Iterator[Pool]:
+def _pools(questions: list[Question]) -> Pools:
     """Excluded queries too: one may be kept for practice alone."""
-    query_ids = _practice_queries(question.study_id)
-    return read_pools(question, query_ids) if query_ids else iter(())
+    query_ids = _practice_queries(questions[0].study_id)
+    if not query_ids:
+        return []
+    return [(question, pool) for question in questions for pool in read_pools(question, query_ids)]
 
 
 def _to_practise(member: Member, pool: Pool) -> list[Item]:
@@ -51,38 +57,39 @@ def _to_practise(member: Member, pool: Pool) -> list[Item]:
     ]
 
 
-def is_due(member: Member, question: Question) -> bool:
+def is_due(member: Member, questions: list[Question]) -> bool:
     """Whether they must practise before they judge. Once they have, this decides `member.qualified`."""
     if member.researches or member.qualified is not None:
         return False
-    pools = list(_pools(question))
+    pools = _pools(questions)
     if not pools:
         return False
-    grids = member.grids.filter(question=question, purpose=Purpose.PRACTICE)
+    grids = member.grids.filter(question__in=questions, purpose=Purpose.PRACTICE)
     if not grids.exists() and answers_given(member):
         return False  # they began before there was a practice round
-    if _is_unready(question, pools):
+    if _is_unready(pools):
         return True
     # Before the answers are read, so that no later save can change the score.
     grids.filter(finished_at__isnull=False, scored_at=None).update(scored_at=timezone.now())
-    if grids.filter(finished_at=None).exists() or any(_to_practise(member, pool) for pool in pools):
+    if grids.filter(finished_at=None).exists() or any(_to_practise(member, pool) for _, pool in pools):
         return True
-    _qualify(member, question, pools)
+    _qualify(member, pools)
     return False
 
 
-def _is_unready(question: Question, pools: list[Pool]) -> bool:
+def _is_unready(pools: Pools) -> bool:
     """Nobody is to pass or fail on part of the round: its pictures are arriving, or its gold is being set."""
-    arriving = any(item.pending and item.gold is not None for pool in pools for item in pool.items.values())
-    in_hand = open_grids(question, Purpose.GOLD).filter(query__practice=True, leased_until__gt=timezone.now())
-    return arriving or in_hand.exists()
+    if any(item.pending and item.gold is not None for _, pool in pools for item in pool.items.values()):
+        return True
+    in_hand = Q(query__practice=True, leased_until__gt=timezone.now())
+    return any(open_grids(question, Purpose.GOLD).filter(in_hand).exists() for question in dict(pools))
 
 
 @transaction.atomic
-def _qualify(member: Member, question: Question, pools: list[Pool]) -> None:
+def _qualify(member: Member, pools: Pools) -> None:
     results = [
         answer == pool.item_of(document).gold
-        for pool in pools
+        for question, pool in pools
         for document, answer in Judgement.objects.filter(
             question=question,
             query=pool.query_id,
@@ -96,19 +103,21 @@ def _qualify(member: Member, question: Question, pools: list[Pool]) -> None:
     ]
     if results:
         right, total = sum(results), len(results)
-        member.qualified = 100 * right >= question.study.pass_percent * total
+        member.qualified = 100 * right >= member.study.pass_percent * total
         if Member.objects.filter(id=member.id, qualified=None).update(qualified=member.qualified):
             log(member.study_id, member, "practice ended", right=right, of=total, passed=member.qualified)
 
 
 @transaction.atomic
-def next_grid(member: Member, question: Question, skip: Collection[str]) -> Grid | None:
+def next_grid(member: Member, questions: list[Question], skip: Collection[str]) -> Grid | None:
     lock_member(member)
-    for own in unfinished(member, question, Purpose.PRACTICE):
-        return None if own.key in skip else own
-    pools = list(_pools(question))
-    for pool in [] if _is_unready(question, pools) else pools:
-        if items := even_part(_to_practise(member, pool), question.study.grid_size):
+    for question in questions:
+        for own in unfinished(member, question, Purpose.PRACTICE):
+            return None if own.key in skip else own
+    pools = _pools(questions)
+    for question, pool in [] if _is_unready(pools) else pools:
+        if items := _to_practise(member, pool):
+            items = even_part(items, size_limit(question, items))
             return deal(member, question, Purpose.PRACTICE, pool.query_id, items)
     return None
 
@@ -133,6 +142,6 @@ def feedback(grid: Grid) -> Feedback:
         ):
             note = remarks[document].note if document in remarks else ""
             items[item_id] = Marked(answer, gold, note)
-    if is_due(grid.member, grid.question):
+    if is_due(grid.member, asked_questions(grid.question.study)):
         return Feedback(items, "more")
     return Feedback(items, "failed" if grid.member.failed_practice else "passed")

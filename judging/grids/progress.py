@@ -5,15 +5,19 @@ from typing import Literal
 
 from judging.compiled import compiled
 from judging.grids import shares
-from judging.models import RULINGS, Grid, Judgement, Member, Purpose, Question, Study
+from judging.grids.agenda import Agenda
+from judging.grids.leases import unfinished
+from judging.models import RULINGS, Grid, Judgement, Member, Purpose, Study
 from judging.remarks import flagged_among
 from judging.workload import workloads
 
-State = Literal["open", "fetching", "empty", "done", "finished", "paused", "unqualified", "complete"]
+State = Literal[
+    "open", "snippets", "fetching", "empty", "done", "finished", "paused", "unqualified", "complete"
+]
 
 _open_grids = compiled(
-    lambda member, question: Grid.objects.filter(
-        member=member, question=question, finished_at=None, query__excluded=""
+    lambda member, questions: Grid.objects.filter(
+        member=member, question__in=questions, finished_at=None, query__excluded=""
     )
 )
 
@@ -27,16 +31,16 @@ class Progress:
     completion: shares.Completion | None = None
 
 
-def progress_of(member: Member, question: Question, purpose: str = Purpose.JUDGING) -> Progress:
-    works = workloads(question).values()
-    grids = _open_grids(member.id, question.id)
+def progress_of(member: Member, agenda: Agenda, purpose: str = Purpose.JUDGING) -> Progress:
+    works = [work for question in agenda.chosen for work in workloads(question).values()]
+    grids = _open_grids(member.id, [question.id for question in agenda.chosen])
     disturbing = _disturbing(grids)
     if purpose in RULINGS:
         left = sum(work.to_rule_for(member.id) for work in works) if purpose == Purpose.ADJUDICATION else 0
         ruled = sum(work.ruled.get(str(member.id), 0) for work in works)
         return Progress(ruled, left, "open" if left else "done", disturbing)
     answered = sum(work.answered.get(str(member.id), 0) for work in works)
-    if stopped := why_stopped(member, question.study):
+    if stopped := why_stopped(member, member.study):
         return Progress(answered, 0, stopped, disturbing, shares.completion_of(member))
     left = sum(work.left_for(member.id) for work in works) + _checks_left(grids)
     if member.invitation_id:
@@ -45,10 +49,26 @@ def progress_of(member: Member, question: Question, purpose: str = Purpose.JUDGI
     if any(work.arriving for work in works):
         state = "fetching"
     elif left:
-        state = "open"
+        state = "snippets" if _waits_for_snippets(member, agenda) else "open"
     else:
         state = "done" if any(work.pictures for work in works) else "empty"
     return Progress(answered, left, state, disturbing)
+
+
+def _waits_for_snippets(member: Member, agenda: Agenda) -> bool:
+    """Whether a judge who asks for pages alone can get none, since snippets come first."""
+    snippets = agenda.snippets
+    if snippets is None or snippets in agenda.chosen:
+        return False
+    works = workloads(snippets)
+    if any(grid.query_id in works for grid in unfinished(member, snippets, Purpose.JUDGING)):
+        return True
+    return all(
+        query_id in works and works[query_id].left_for(member.id)
+        for question in agenda.chosen
+        for query_id, work in workloads(question).items()
+        if work.left_for(member.id)
+    )
 
 
 def why_stopped(member: Member, study: Study) -> State | None:

@@ -7,7 +7,7 @@ from django.db.models import Max, QuerySet
 from django.utils import timezone
 
 from engines.refusal import Refusal
-from judging.grids.dealing import deal, even_part, shuffler
+from judging.grids.dealing import deal, even_part, shuffler, size_limit
 from judging.grids.leases import (
     LEASE,
     abandon,
@@ -76,7 +76,7 @@ def _disputes(member: Member, question: Question, pool: Pool) -> list[Item]:
         for group, item in pool.items.items()
         if item.label.disputed and item.shown and group not in held and member.id not in item.unable_to_rule
     ]
-    return even_part(items, question.study.grid_size)
+    return even_part(items, size_limit(question, items))
 
 
 def _to_review(question: Question, purpose: str, pool: Pool) -> list[Item]:
@@ -88,7 +88,7 @@ def _to_review(question: Question, purpose: str, pool: Pool) -> list[Item]:
             ruled.append(item)
         elif purpose == Purpose.GOLD or item.label.disputed or (item.gold is None and item.is_contested):
             others.append(item)
-    return ruled + shuffler.sample(others, min(len(others), question.study.grid_size))
+    return ruled + shuffler.sample(others, min(len(others), size_limit(question, others)))
 
 
 def withdraw_earlier(grid: Grid, changed: Mapping[int, int | None], *, done: bool) -> dict[int, int | None]:
@@ -135,9 +135,18 @@ def _standing(grid: Grid) -> QuerySet[Judgement]:
     )
 
 
+def remarks_beside(grid: Grid, purpose: str) -> QuerySet[Remark]:
+    """Those on its query and question, on earlier scales too."""
+    return Remark.objects.filter(
+        grid__query=grid.query_id,
+        grid__purpose=purpose,
+        grid__question__key__startswith=grid.question.subject,
+    )
+
+
 def gold_remarks(grid: Grid, pool: Pool) -> dict[int, Remark]:
     """By document: the latest that any researcher said of its item in a gold grid."""
-    remarks = Remark.objects.filter(grid__query=grid.query_id, grid__purpose=Purpose.GOLD)
+    remarks = remarks_beside(grid, Purpose.GOLD)
     return {
         document: remark
         for remark in remarks.order_by("made_at", "id")

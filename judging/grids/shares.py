@@ -9,7 +9,8 @@ from django.db.models import Count, Q
 from django.utils import timezone
 
 from judging.log import log
-from judging.models import Invitation, Judgement, Member, Purpose, Question
+from judging.models import Invitation, Judgement, Member, Purpose
+from judging.studies import ASKING_ORDER
 
 
 @dataclass(frozen=True)
@@ -47,7 +48,7 @@ def room_for(member: Member) -> int | None:
     if (quota := quota_of(member)) is None:
         return None
     held = member.grids.filter(
-        purpose=Purpose.JUDGING, finished_at=None, query__excluded="", question__key=Question.Key.RELEVANCE
+        purpose=Purpose.JUDGING, finished_at=None, query__excluded="", question__key__in=ASKING_ORDER
     ).annotate(answers=Count("judgements", filter=Q(judgements__answer__isnull=False)))
     unanswered = sum(
         len(documents) - answers for documents, answers in held.values_list("documents", "answers")

@@ -11,6 +11,7 @@ from django.utils import timezone
 from pydantic_core import to_json
 
 from judging import bulk
+from judging.grids.hindsight import with_hindsight
 from judging.grids.leases import LEASE, lock_query
 from judging.grids.offer import is_still_theirs
 from judging.grids.rulings import withdraw_earlier
@@ -142,6 +143,8 @@ def _write_answers(saves: Sequence[Save]) -> dict[Save, Answers]:
         for document, dealt in handed_out_again(save.grid).items():
             if document in answers:
                 _rows_of(save).filter(document=document).update(judged_at=dealt)
+        if answers and (unblinded := with_hindsight(save.grid) & answers.keys()):
+            _rows_of(save).filter(document__in=unblinded).update(unblinded=True)
         written[save] = answers
     return written
 

@@ -1,5 +1,7 @@
 // The judging endpoints. Every failure is a RequestFailed.
 
+import { prepareFor } from "./kinds.js";
+
 const TIMEOUT_MS = 20000;
 
 export class RequestFailed extends Error {
@@ -37,14 +39,14 @@ export class Api {
   #query;
 
   // `member` says whom the page was made for: someone else may have signed in to this browser since.
-  constructor({ study, member, purpose, query }) {
+  constructor({ study, member, purpose, question, query }) {
     this.#study = study;
-    this.#asker = { member, purpose };
+    this.#asker = { member, purpose, ...(question && { question }) };
     this.#query = query ? { query } : {};
   }
 
   nextGrid(skip, options) {
-    return this.#ask("POST", "grids/next", { skip: skip.join(","), ...this.#query, ...options });
+    return this.#ask("POST", "grids/next", { skip: skip.join(","), ...this.#query, ...options }).then(prepareFor);
   }
 
   progress() {
@@ -56,7 +58,7 @@ export class Api {
   }
 
   grid(id) {
-    return request("GET", `grids/${id}`);
+    return request("GET", `grids/${id}`).then(prepareFor);
   }
 
   feedback(id) {

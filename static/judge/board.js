@@ -2,7 +2,10 @@
 
 import { byId, picture } from "./dom.js";
 import { Emitter } from "./emitter.js";
+import { text } from "./kinds.js";
 import { Tile } from "./tile.js";
+
+const tilesOf = (grid) => grid.items.map((item) => new (item.kind === "image" ? Tile : text.Card)(grid, item));
 
 export class Board extends Emitter {
   grid = null;
@@ -27,10 +30,10 @@ export class Board extends Emitter {
   prepare(grid) {
     if (grid === this.#ahead?.grid || (grid && grid === this.grid)) return;
     for (const tile of this.#ahead?.tiles ?? []) tile.discard();
-    this.#ahead = grid && { grid, tiles: grid.items.map((item) => new Tile(grid, item)) };
+    this.#ahead = grid && { grid, tiles: tilesOf(grid) };
     if (!grid) return;
     this.#ahead.references = grid.references.map(({ thumbnail }) => picture(thumbnail));
-    for (const { image } of this.#ahead.tiles) image.decode().catch(() => null);
+    for (const { image } of this.#ahead.tiles) image.decode?.().catch(() => null);
   }
 
   show(grid) {
@@ -39,7 +42,7 @@ export class Board extends Emitter {
     this.#scroller.scrollTop = 0;
     for (const tile of this.#tiles) tile.discard();
     const prepared = grid && grid === this.#ahead?.grid;
-    this.#tiles = prepared ? this.#ahead.tiles : (grid?.items.map((item) => new Tile(grid, item)) ?? []);
+    this.#tiles = prepared ? this.#ahead.tiles : grid ? tilesOf(grid) : [];
     if (prepared) this.#ahead = null;
     Object.assign(this, { grid, cursor: null, anchor: null, range: [] });
     if (grid) this.draw(grid, grid.items);

@@ -2,6 +2,7 @@
 
 import { announce, count, explain } from "./dom.js";
 import { allowGlance, BREAK_MS, tooSoon } from "./glance.js";
+import { text } from "./kinds.js";
 import { CANNOT } from "./scale.js";
 
 export function gridCommands(grid, { board, viewer, finishing, remarks, references, revisits }) {
@@ -20,8 +21,8 @@ export function gridCommands(grid, { board, viewer, finishing, remarks, referenc
     const shown = board.range.filter((item) => (answer === null || item.seen || board.inView(item)) && item.accepts(answer));
     const skipped = board.range.length - shown.length;
     grid.mark(shown, answer);
-    if (skipped) explain(`Left out ${count(skipped, "picture")}: not seen, blurred or locked.`);
-    else announce(`${count(shown.length, "picture")}: ${nameOf(answer)}`);
+    if (skipped) explain(`Left out ${count(skipped, grid.noun)}: not seen, blurred or locked.`);
+    else announce(`${count(shown.length, grid.noun)}: ${nameOf(answer)}`);
   }
 
   function markCursor(answer) {
@@ -30,7 +31,7 @@ export function gridCommands(grid, { board, viewer, finishing, remarks, referenc
     if (!item.accepts(answer)) return explain(item.objection(answer));
     grid.mark([item], answer);
     board.anchor = item;
-    announce(`Picture ${item.position + 1}: ${nameOf(answer)}`);
+    announce(`${item.name}: ${nameOf(answer)}`);
     return true;
   }
 
@@ -54,7 +55,7 @@ export function gridCommands(grid, { board, viewer, finishing, remarks, referenc
   function endRun() {
     if (!grid.oneAtATime) viewer.close();
     allowGlance(BREAK_MS);
-    explain("That was the last picture.");
+    explain(`That was the last ${grid.noun}.`);
   }
 
   // Where a click can change nothing, the viewer says why and offers every answer, to a finger too.
@@ -96,13 +97,13 @@ export function gridCommands(grid, { board, viewer, finishing, remarks, referenc
   function unveil() {
     const item = board.cursor;
     if (item.flagged) grid.note([item], { unveiled: !item.unveiled });
-    else explain("This picture is not blurred.");
+    else explain(`This ${item.noun} is not blurred.`);
   }
 
   const step = (by) => () => mark(grid.scale.step(grid.outcome(board.cursor), by));
   const changeable = () => cursorShows() && (!board.cursor.locked || explain(board.cursor.objection()));
 
-  return {
+  const usual = {
     left: (how) => move(-1, how),
     right: (how) => move(1, how),
     up: (how) => board.cursor.position >= rowLength() && move(-rowLength(), how),
@@ -140,4 +141,6 @@ export function gridCommands(grid, { board, viewer, finishing, remarks, referenc
     "unveil-all": () => finishing.unveil(),
     "give-up": () => finishing.giveUp(),
   };
+  if (grid.asks === "snippet") return { ...usual, ...text.cardCommands(grid, usual, { board }) };
+  return grid.hasText ? { ...usual, single: null, toggle: null } : usual;
 }

@@ -30,8 +30,8 @@ export class Dealer extends Emitter {
       prefetch.drop();
       if (this.grid) this.#dealAgain();
     });
-    progress.on("progress", ({ state, question }) => {
-      shelf.noteQuestion(question);
+    progress.on("progress", ({ state, questions }) => {
+      shelf.noteQuestions(questions);
       if (STOPPED.includes(state)) this.#stop();
       this.#unconfirmed = null;
     });

@@ -1,6 +1,7 @@
 // A practice grid's score, and its mistakes with their pictures.
 
 import { byId, filled, setText } from "./dom.js";
+import { text } from "./kinds.js";
 
 export function showFeedback(feedback) {
   const panel = byId("feedback");
@@ -20,6 +21,7 @@ function card(scale, item, { answer, correct, note }) {
   const card = filled("mistake-template", { ".expected": scale.label(correct), ".given": scale.label(answer), ".why": note });
   card.dataset.tone = scale.describe(correct).tone;
   card.classList.toggle("veiled", item.veiled);
-  card.querySelector("img").src = item.thumbnail;
+  if (item.kind === "image") card.querySelector("img").src = item.thumbnail;
+  else card.querySelector(".frame").replaceWith(text.words(item));
   return card;
 }

@@ -67,9 +67,9 @@ export class Finishing {
     byId("unveil-all").hidden = !veiled;
     byId("give-up").hidden = !broken && !veiled;
     const sentences = [
-      unseen && `You have not ${this.#grid.usesDefault ? "seen" : "graded"} ${count(unseen, "picture")} yet.`,
-      broken && `${count(broken, "picture")} did not load.`,
-      veiled && `${count(veiled, "picture")} ${veiled === 1 ? "is" : "are"} blurred.`,
+      unseen && `You have not ${this.#grid.usesDefault ? "seen" : "graded"} ${count(unseen, this.#grid.noun)} yet.`,
+      broken && `${count(broken, this.#grid.noun)} did not load.`,
+      veiled && `${count(veiled, this.#grid.noun)} ${veiled === 1 ? "is" : "are"} blurred.`,
     ];
     if (this.#asking) setText(byId("left-out-text"), sentences.filter(Boolean).join(" "));
   }

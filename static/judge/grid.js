@@ -26,8 +26,12 @@ export class Grid extends Emitter {
     super();
     this.id = dealt.id;
     this.purpose = dealt.purpose;
+    this.asks = dealt.asks;
     this.question = dealt.question;
     this.items = dealt.items.map((item, position) => new Item(item, position));
+    const nouns = new Set(this.items.map(({ noun }) => noun));
+    this.noun = nouns.size > 1 ? "result" : this.items[0].noun;
+    this.hasText = this.noun !== "picture"; // which nobody takes in at a glance, so it gets no default
     this.#outbox = outbox;
     this.#store = store;
   }
@@ -60,7 +64,7 @@ export class Grid extends Emitter {
   }
 
   get usesDefault() {
-    return !(this.finished || this.revisited || this.oneAtATime || this.forResearchers);
+    return !(this.finished || this.revisited || this.oneAtATime || this.forResearchers || this.hasText);
   }
 
   // The answer that finishing now would leave this item with, or null.
@@ -206,7 +210,7 @@ export class Grid extends Emitter {
   }
 
   #newSave({ revision = this.#outbox.nextRevision(), ...changes }) {
-    const unmarked = this.finished || this.forResearchers ? undefined : this.defaultGrade;
+    const unmarked = this.finished || this.forResearchers || this.hasText ? undefined : this.defaultGrade;
     return { grid: this.id, revision, grades: {}, unmarked, ...changes, seconds: Math.round(this.seconds), done: false };
   }
 

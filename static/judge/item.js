@@ -1,16 +1,18 @@
-// One picture of a grid: the judge's answer and remark, and how far it has been shown.
+// One picture, snippet or page of a grid: the judge's answer and remark, and how far it has been shown.
 
 import { CANNOT } from "./scale.js";
 
 export class Item {
-  picture = "loading"; // then "loaded" or "failed"
+  picture = "loading"; // then "loaded" or "failed"; a page that is not on show is "unopened"
   enlarged = false;
   seen = false;
   unveiled = false;
   unflagged = false; // this judge took their flag back, which may have been the only one
 
-  constructor({ id, thumbnail, image }, position) {
-    Object.assign(this, { id, thumbnail, image, position });
+  constructor({ id, kind, thumbnail, image, title, address, text, copy }, position) {
+    Object.assign(this, { id, kind, thumbnail, image, title, address, text, copy, position });
+    this.noun = kind === "image" ? "picture" : kind;
+    this.name = `${this.noun[0].toUpperCase()}${this.noun.slice(1)} ${position + 1}`;
   }
 
   update({ grade, reasons, note, flagged, disturbing, locked, votes }, gridLocked) {
@@ -44,10 +46,10 @@ export class Item {
 
   // Why this answer cannot be given, if it cannot.
   objection(answer) {
-    if (this.locked) return "This picture can no longer be changed here.";
+    if (this.locked) return `This ${this.noun} can no longer be changed here.`;
     if (answer === null || answer === CANNOT) return null;
-    if (this.veiled) return "Show this picture before you grade it, or choose “cannot judge”.";
-    return this.picture === "loaded" || this.enlarged ? null : "This picture has not loaded, so it cannot be graded.";
+    if (this.veiled) return `Show this ${this.noun} before you grade it, or choose “cannot judge”.`;
+    return this.picture === "loaded" || this.enlarged ? null : `This ${this.noun} has not loaded, so it cannot be graded.`;
   }
 
   accepts(answer) {

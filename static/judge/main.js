@@ -10,6 +10,7 @@ import { showFeedback } from "./feedback.js";
 import { Finishing } from "./finishing.js";
 import { allowGlance, BREAK_MS, GRID_MS } from "./glance.js";
 import { listenForKeys } from "./keys.js";
+import { text } from "./kinds.js";
 import { Outbox } from "./outbox.js";
 import { listenToPointer } from "./pointer.js";
 import { Prefetch } from "./prefetch.js";
@@ -81,7 +82,11 @@ function show(grid) {
   viewer.close();
   document.body.classList.remove("new-query");
   activity.watch(grid);
-  if (grid) Object.assign(grid, { revisited: grid === revisits.grid, oneAtATime: view.oneAtATime }).begin();
+  const oneAtATime = grid?.hasText ? grid.asks !== "snippet" : view.oneAtATime;
+  if (grid) Object.assign(grid, { revisited: grid === revisits.grid, oneAtATime }).begin();
+  document.body.classList.toggle("single", oneAtATime);
+  const noun = (document.body.dataset.showing = grid?.noun ?? setup.noun);
+  for (const word of document.querySelectorAll("[data-noun]")) setText(word, noun);
   setText(byId("query"), grid?.query ?? studyTitle);
   setText(byId("description"), grid?.description ?? "");
   setText(byId("guidelines-query"), grid?.description ? `${grid.query}: ${grid.description}` : "");
@@ -92,11 +97,12 @@ function show(grid) {
   board.show(grid);
   sight.watch(grid, board.pictures);
   drawSurroundings();
+  if (grid?.oneAtATime) resumeOneAtATime(grid);
+  text?.showQuestion(grid, lastShown);
   if (!grid) return;
-  if (grid.oneAtATime) resumeOneAtATime(grid);
   if (lastShown && grid !== lastShown) signalChange(grid, lastShown);
   lastShown = grid;
-  announce(`${grid.revisited ? "Back in " : ""}${grid.query}: ${count(grid.items.length, "picture")}`);
+  announce(`${grid.revisited ? "Back in " : ""}${grid.query}: ${count(grid.items.length, grid.noun)}`);
 }
 
 // One picture looks much like the next, so there a new query has to stand out.
@@ -174,6 +180,7 @@ for (const sheet of document.querySelectorAll("dialog.sheet")) sheet.addEventLis
 // A page restored from the browser's history has missed what other tabs did.
 addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
 
+document.body.dataset.showing = setup.noun;
 setUpSheets(store);
 watchSaving(outbox, store);
 present();

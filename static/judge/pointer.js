@@ -44,6 +44,6 @@ export function listenToPointer(board, run) {
     board.select([]);
     board.moveTo(item, { scroll: false });
     const face = shiftKey && board.anchor && board.anchor !== item ? "spread" : "click";
-    run(target.closest(".zoom") ? "zoom" : target.closest(".remark") ? "reasons" : face);
+    run(target.closest(".zoom") ? "zoom" : target.closest(".remark") ? "reasons" : face, target);
   });
 }

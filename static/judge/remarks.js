@@ -32,7 +32,7 @@ export class Remarks {
     });
     byId("tags").replaceChildren(...tags);
     byId("tags").parentElement.hidden = !tags.length;
-    setText(byId("remarks-title"), `Picture ${item.position + 1}`);
+    setText(byId("remarks-title"), item.name);
     byId("remark-fields").disabled = item.locked;
     byId("flagged").checked = flagged;
     this.#note.value = note;

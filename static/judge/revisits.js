@@ -63,9 +63,9 @@ export class Revisits extends Emitter {
     });
   }
 
-  #row({ id, query, purpose, size, answered, finished, created_at }) {
+  #row({ id, query, purpose, asks, noun, size, answered, finished, created_at }) {
     const when = new Date(created_at).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
-    const facts = [purpose === "practice" && "practice", !finished && "open", `${answered} of ${count(size, "picture")}`, when];
+    const facts = [purpose === "practice" && "practice", asks === "screen" && "meaning", !finished && "open", `${answered} of ${count(size, noun)}`, when];
     const row = filled("grid-template", { b: query, small: facts.filter(Boolean).join(" · ") });
     row.addEventListener("click", () =>
       this.#attempt(async () => {

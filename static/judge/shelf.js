@@ -7,7 +7,7 @@ import { Grid } from "./grid.js";
 export class Shelf extends Emitter {
   #grids = new Map();
   #parts;
-  #question = 0;
+  #questions = {}; // the id of each one's present scale
 
   constructor(parts) {
     super();
@@ -22,7 +22,7 @@ export class Shelf extends Emitter {
   }
 
   take(dealt) {
-    this.noteQuestion(dealt.question);
+    this.noteQuestions({ [dealt.asks]: dealt.question });
     let grid = this.#grids.get(dealt.id);
     if (!grid) {
       grid = new Grid(dealt, this.#parts);
@@ -34,14 +34,14 @@ export class Shelf extends Emitter {
   }
 
   // A new scale has a higher id, so a reply that comes late is no news.
-  noteQuestion(question) {
-    if (!(question > this.#question)) return;
-    this.#question = question;
-    if (this.#grids.size) this.emit("rescaled");
+  noteQuestions(ids) {
+    const news = Object.keys(ids).filter((asks) => ids[asks] > (this.#questions[asks] ?? 0));
+    for (const asks of news) this.#questions[asks] = ids[asks];
+    if ([...this.#grids.values()].some((grid) => news.includes(grid.asks))) this.emit("rescaled");
   }
 
   isOutdated(grid) {
-    return grid.question < this.#question;
+    return grid.question < this.#questions[grid.asks];
   }
 
   // Our own saves go first, so that the server's copy has them.

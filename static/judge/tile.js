@@ -12,6 +12,19 @@ export function caption(grid, item) {
 export const remarkText = ({ reasons, note, flagged }) =>
   [flagged && "Flagged as disturbing", ...reasons, note].filter(Boolean).join(" · ");
 
+export function voteLine(scale, vote) {
+  const line = filled("vote-template", { b: scale.label(vote.grade), span: vote.judge, small: remarkText(vote) });
+  line.dataset.tone = scale.describe(vote.grade).tone;
+  return line;
+}
+
+export function answerButton(scale, { value, name, key, tone }) {
+  const button = filled("answer-template", { span: scale.label(value), kbd: key });
+  button.dataset.tone = tone;
+  button.title = name;
+  return button;
+}
+
 export class Tile {
   #grid;
   #item;

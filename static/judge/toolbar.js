@@ -22,7 +22,7 @@ export class Toolbar extends Emitter {
   draw(grid, canGoBack) {
     const { scale, usesDefault, revisited } = grid;
     if (scale !== this.#scale) this.#build(scale);
-    const clicks = !grid.locked && !grid.oneAtATime;
+    const clicks = !grid.locked && !grid.oneAtATime && !grid.hasText;
     byId("direction").hidden = !scale.binary || !usesDefault;
     byId("grade-lists").hidden = scale.binary || !clicks;
     this.#lists.default.parentElement.hidden = !usesDefault;

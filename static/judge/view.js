@@ -40,7 +40,6 @@ export class View extends Emitter {
 
   #apply(change) {
     byId("tiles").dataset.size = this.#size.value;
-    document.body.classList.toggle("single", this.oneAtATime);
     this.#store.write(KEY, { size: this.#size.value, single: this.oneAtATime });
     this.emit(change);
   }

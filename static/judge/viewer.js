@@ -1,10 +1,11 @@
-// One picture at full size, with a button for each answer: over the page, or in place of the tiles
+// One picture or page at full size, with a button for each answer: over the page, or in place of the tiles
 // when judging one at a time. Emits "answer", and "showing" and "closed" with an item.
 
-import { byId, filled, picture, placeMessages, setText } from "./dom.js";
+import { byId, picture, placeMessages, setText } from "./dom.js";
 import { Emitter } from "./emitter.js";
 import { allowGlance, PICTURE_MS } from "./glance.js";
-import { caption, remarkText } from "./tile.js";
+import { text } from "./kinds.js";
+import { answerButton, caption, remarkText, voteLine } from "./tile.js";
 
 export class Viewer extends Emitter {
   #dialog = byId("viewer");
@@ -49,6 +50,7 @@ export class Viewer extends Emitter {
     const item = this.#item;
     if (!item) return;
     this.#item = null;
+    text?.stopReading();
     this.#dialog.close();
     placeMessages(document.querySelector("footer"));
     this.emit("closed", item);
@@ -79,23 +81,24 @@ export class Viewer extends Emitter {
   // New elements, so that the last picture never stands in for this one. The thumbnail does.
   #load() {
     const item = this.#item;
-    const alt = `Picture ${item.position + 1}`;
     this.#veiled = item.veiled;
     this.#largeFailed = false;
     allowGlance(PICTURE_MS);
     byId("viewer-picture").classList.toggle("veiled", item.veiled);
-    byId("viewer-picture").replaceChildren(picture(item.thumbnail, alt));
+    text?.stopReading();
+    byId("viewer-picture").replaceChildren(...(item.thumbnail ? [picture(item.thumbnail, item.name)] : []));
     this.#large?.removeAttribute("src"); // stepping quickly must not queue up downloads
     this.#large = null;
     if (item.veiled) return;
-    const large = (this.#large = picture(item.image, alt));
+    if (item.kind === "page") return text.read(this.#grid, item);
+    const large = (this.#large = picture(item.image, item.name));
     large.onload = () => {
       if (this.#large !== large) return;
       item.enlarged = true;
       byId("viewer-picture").replaceChildren(large);
       this.draw();
       const next = this.#grid.items[item.position + 1];
-      if (next && !next.veiled) picture(next.image);
+      if (next?.image && !next.veiled) picture(next.image);
     };
     large.onerror = () => {
       this.#largeFailed ||= this.#large === large;
@@ -106,19 +109,11 @@ export class Viewer extends Emitter {
   #buildButtons(scale) {
     this.#scale = scale;
     this.#buttons.clear();
-    for (const { value, name, key, tone } of scale.answers) {
-      const button = filled("answer-template", { span: scale.label(value), kbd: key });
-      button.dataset.tone = tone;
-      button.title = name;
-      button.addEventListener("click", () => this.emit("answer", value));
-      this.#buttons.set(value, button);
+    for (const answer of scale.answers) {
+      const button = answerButton(scale, answer);
+      button.addEventListener("click", () => this.emit("answer", answer.value));
+      this.#buttons.set(answer.value, button);
     }
     byId("viewer-answers").replaceChildren(...this.#buttons.values());
   }
-}
-
-function voteLine(scale, vote) {
-  const line = filled("vote-template", { b: scale.label(vote.grade), span: vote.judge, small: remarkText(vote) });
-  line.dataset.tone = scale.describe(vote.grade).tone;
-  return line;
 }

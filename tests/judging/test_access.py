@@ -121,10 +121,10 @@ def test_nothing_sent_to_a_judge_tells_engine_rank_or_anothers_grade(scene):
     grid = judge.next()
     assert set(grid) == {
         *("id", "query", "description", "revision", "items", "purpose", "scale"),
-        *("finished", "locked", "seconds", "references", "question", "unmarked"),
+        *("finished", "locked", "seconds", "references", "asks", "question", "unmarked"),
     }
     own = {"grade", "reasons", "note", "flagged", "locked"}
-    assert set(grid["items"][0]) == {"id", "thumbnail", "image", "disturbing", *own}
+    assert set(grid["items"][0]) == {"id", "kind", "thumbnail", "image", "disturbing", *own}
     assert {item["grade"] for item in grid["items"]} == {None}
     # Ids and addresses follow from the grid's random key and the place in its shuffled order alone.
     assert [item["id"] for item in grid["items"]] == [f"{grid['id'][:6]}-{place}" for place in range(8)]

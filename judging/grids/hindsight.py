@@ -1,0 +1,70 @@
+"""Which snippets a judge can no longer grade blind. A page counts as seen from the moment it is dealt."""
+
+from collections.abc import Collection, Sequence
+from datetime import datetime
+
+from django.db.models import Q
+from django.utils import timezone
+
+from judging.compiled import compiled
+from judging.models import Grid, Member, Purpose, Question, Result
+from judging.pool import Item, groups_of
+
+Key = Question.Key
+PageGrids = list[tuple[int, list[int], datetime]]
+
+# By how the key starts, so that grids on an earlier scale count too.
+_page_grids = compiled(
+    lambda member: Grid.objects.filter(
+        Q(question__key__startswith=Key.RELEVANCE) | Q(question__key__startswith=Key.SCREEN), member=member
+    ).values_list("query", "documents", "created_at")
+)
+
+
+def queries_opened(member: Member) -> set[int]:
+    """Those of which they have been dealt a page."""
+    return {query_id for query_id, _, _ in _page_grids(member.id)}
+
+
+def _given_away(page_grids: PageGrids, snippets: Collection[int]) -> set[int]:
+    """The snippets whose page, or a duplicate of it, is in one of the grids, under whatever query."""
+    if not page_grids:
+        return set()
+    results = Result.objects.filter(snippet_document__in=snippets)
+    pairs = list(results.values_list("snippet_document", "document").distinct())
+    dealt = {document for _, documents, _ in page_grids for document in documents}
+    groups = groups_of(dealt.union(page for _, page in pairs))
+    known = {groups.get(document) for document in dealt}
+    return {snippet for snippet, page in pairs if groups[page] in known}
+
+
+def with_hindsight(grid: Grid) -> set[int]:
+    """The documents of a grid that its judge would grade unblinded from now on."""
+    if grid.question.subject != Key.SNIPPET:
+        return set()
+    page_grids = _page_grids(grid.member_id)
+    if any(query_id == grid.query_id and dealt > grid.created_at for query_id, _, dealt in page_grids):
+        return set(grid.documents)
+    return _given_away(page_grids, grid.documents)
+
+
+def not_better_left(member: Member, snippets: Sequence[Item]) -> list[Item]:
+    """Without those whose page this judge knows, if another who is at work now can grade them blind."""
+    by_document = {item.shown: item for item in snippets if item.shown}
+    known = _given_away(_page_grids(member.id), by_document.keys())
+    if not known:
+        return list(snippets)
+    at_work = Member.objects.filter(
+        study=member.study_id,
+        counted=True,
+        removed=False,
+        completed_at=None,
+        grids__purpose=Purpose.JUDGING,
+        grids__leased_until__gt=timezone.now(),
+    )
+    for other in set(at_work.exclude(id=member.id).values_list("id", flat=True)):
+        for snippet in known - _given_away(_page_grids(other), known):
+            if other not in by_document[snippet].done_with:
+                known.remove(snippet)
+                del by_document[snippet]
+    return list(by_document.values())
