@@ -63,7 +63,7 @@ class Client:
     async def send(
         self, method: str, url: str, *, headers: Mapping[str, str] | None = None, body: bytes | None = None
     ) -> Reply:
-        """One request, and its reply whatever the status. A redirect is not followed: it would take keys along."""
+        """One request, and its reply of any status. A redirect is not followed: it would take keys along."""
         with _in_plain_words(self._deadline):
             target = web_url(url)
             async with (
@@ -126,7 +126,8 @@ class Client:
                 body.write(chunk)
             on_failure.pop_all()
         content_type = media_type(response.headers.get("Content-Type", ""))
-        return Reply(body, body.tell(), content_type, str(response.url), response.status, response.headers)
+        url, charset = str(response.url), response.charset or ""
+        return Reply(body, body.tell(), content_type, url, charset, response.status, response.headers)
 
     def _check_size(self, size: int) -> None:
         if size > self._max_bytes:

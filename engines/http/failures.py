@@ -94,7 +94,7 @@ def seconds_to_wait(header: str) -> float | None:
     """Retry-After holds either seconds or a date."""
     try:
         date = parsedate_tz(header)
-        seconds = mktime_tz(date) - time.time() if date else math.ceil(float(header))
+        seconds = mktime_tz(date) - time.time() if date else math.ceil(min(float(header), 1e9))
     except (ValueError, OverflowError):
         return None
     return float(max(seconds, 0))

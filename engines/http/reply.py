@@ -10,6 +10,7 @@ class Reply:
     size: int
     content_type: str  # as the host claims it, in lower case and without parameters; may be empty
     url: str  # after redirects
+    charset: str = ""  # as the host claims it
     status: int = 200
     headers: Mapping[str, str] = field(default_factory=dict)  # looked up in any case
 

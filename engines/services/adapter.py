@@ -1,7 +1,7 @@
 """What a kind of engine must say about itself, so that it can be set up and asked."""
 
 from collections.abc import Awaitable, Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from engines.listing import Kind, Listing
@@ -35,7 +35,7 @@ class Adapter:
     settings: tuple[Setting, ...] = ()
     about: str = ""  # what to know before choosing it: keys, limits, terms
     check: Callable[[Values], None] | None = None  # raises Refusal for settings that cannot work
-    pace: Pace | Callable[[Values], Pace] = Pace()
+    pace: Pace | Callable[[Values], Pace] = field(default_factory=Pace)
     # Given a recorded reply as parsed JSON. Gives None unless it has this service's shape.
     read: Callable[[Any], Listing | None] | None = None
 
@@ -66,4 +66,4 @@ KIND = Setting("kind", "Results", "images", ("images", "documents"), "Documents 
 
 
 def chosen_kind(values: Values) -> Kind:
-    return "images" if values["kind"] == "images" else "documents"
+    return "documents" if values.get("kind") == "documents" else "images"

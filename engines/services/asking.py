@@ -25,7 +25,7 @@ MAX_REPLY_BYTES = 20_000_000
 
 
 class Asker:
-    """An adapter is handed a copy that belongs to its one search, and shares the connections and the pacing."""
+    """An adapter is handed a copy for its one search, which shares the connections and the pacing."""
 
     def __init__(self, *, allow: Sequence[str] = (), archive: Archive) -> None:
         self.archive = archive

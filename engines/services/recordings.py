@@ -8,6 +8,7 @@ from typing import Any
 
 from engines.listing import Listing, RawReply, SearchFailed
 from engines.services.answers import quoting
+from engines.services.flickr_formats import parse
 from engines.services.registry import adapters
 from engines.services.secrets import Secrets
 
@@ -21,8 +22,6 @@ MAX_KEYS = 20  # beyond that they are the tokens of results' own addresses
 
 def read_reply(data: bytes) -> Listing | None:
     """None if this is no service's reply; SearchFailed if it is the reply of a search that failed."""
-    from engines.services.flickr_formats import parse
-
     text = data.decode(json.detect_encoding(data), errors="replace")
     reply = parse(text)
     if not isinstance(reply, dict | list):
@@ -30,7 +29,7 @@ def read_reply(data: bytes) -> Listing | None:
     secrets = Secrets(list(dict.fromkeys(KEYS.findall(text)))[:MAX_KEYS])
     raw = RawReply(text.encode(), "application/xml" if text.lstrip().startswith("<") else "application/json")
     try:
-        listing = next(filter(None, (read(reply) for read in _readers())), None)
+        listing = _recognised(reply)
     except SearchFailed as error:
         failure = error
     else:
@@ -39,7 +38,22 @@ def read_reply(data: bytes) -> Listing | None:
 
 
 def _readers() -> list[Callable[[Any], Listing | None]]:
-    return [*(adapter.read for adapter in adapters().values() if adapter.read), _bare_error]
+    from engines.services import duckduckgo, endpoint
+
+    known = [adapter.read for adapter in adapters().values() if adapter.read]
+    return [*known, duckduckgo.read, endpoint.read_reply, _bare_error]
+
+
+def _recognised(reply: Any) -> Listing | None:
+    for read in _readers():
+        try:
+            if listing := read(reply):
+                return listing
+        except SearchFailed:
+            raise
+        except Exception:  # a plug-in's reader must not keep other files from being read
+            continue
+    return None
 
 
 def _bare_error(reply: Any) -> None:

@@ -4,7 +4,6 @@ import logging
 from functools import cache
 from importlib import import_module
 from importlib.metadata import EntryPoint, entry_points
-from importlib.util import find_spec
 
 from engines.services.adapter import Adapter
 
@@ -25,11 +24,7 @@ logger = logging.getLogger(__name__)
 
 
 def adapters() -> dict[str, Adapter]:
-    modules = [
-        import_module(f"engines.services.{name}")
-        for name in BUILT_IN
-        if find_spec(f"engines.services.{name}")
-    ]
+    modules = [import_module(f"engines.services.{name}") for name in BUILT_IN]
     found = {adapter.name: adapter for module in modules for adapter in module.ADAPTERS}
     for entry in entry_points(group=PLUG_INS):
         for adapter in _plugged_in(entry):
