@@ -8,6 +8,7 @@ from ninja.utils import check_csrf
 from analytics.api import router as figures_router
 from engines.refusal import Refusal
 from judging.access import SignInNeeded, bearer_token
+from judging.capturing.api import router as capturing_router
 from judging.grids.api import router as judging_router
 
 
@@ -28,6 +29,7 @@ def not_forged(request: HttpRequest) -> bool:
 api = NinjaAPI(title="Evalsite", auth=not_forged, docs_url=None, openapi_url=None, urls_namespace="api")
 api.add_router("", judging_router)
 api.add_router("", figures_router)
+api.add_router("", capturing_router)
 
 
 def _refuse(kind: type[Exception], status: int, message: str = "") -> None:

@@ -63,5 +63,6 @@ urlpatterns = [
     path("grids/<str:key>/<int:position>/<str:size>", grids.picture, name="grid-picture"),
     path("grids/<str:key>/references/<int:reference_id>/<str:size>", grids.reference, name="grid-reference"),
     path("", include("judging.invitations.urls")),
+    path("", include("judging.capturing.starter_urls")),
     path("studies/<slug:slug>/", include(study_urls)),
 ]

@@ -81,7 +81,7 @@ def reconnect(
     lock_members(study.id)
     connection = Connection.objects.filter(engine=engine).first()
     if connection is None:
-        raise Refusal(f"“{engine.name}” is no longer in this study.")
+        raise Refusal(f"“{engine.name}” is not connected, so it has no settings.")
     adapter = find_adapter(connection.adapter)
     checked = checked_values(adapter, values, connection, forget_keys=forget_keys)
     _check_kind(study, adapter, checked, screens=engine.screens)

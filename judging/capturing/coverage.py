@@ -8,6 +8,7 @@ from django.db.models import Max, Q
 from judging.capturing.connections import connected_engines
 from judging.models import Capture, Engine, Errand, Study
 from judging.pool import SCREEN_DEPTH
+from judging.text import count
 
 
 @dataclass
@@ -29,6 +30,25 @@ class Coverage:
     @property
     def listed(self) -> int:
         return sum(map(len, (self.current, self.imported, self.other_settings, self.shallow)))
+
+    @property
+    def caveats(self) -> list[str]:
+        """What a reader of this engine's figures must know."""
+        name, total = self.engine.name, count(self.listed, "list")
+        ways = [
+            (self.other_settings, "captured with other settings than it has now"),
+            (self.shallow, "captured to a lesser depth than the study’s"),
+            (self.imported, "imported, and not captured with its settings"),
+        ]
+        return [f"{name}: {len(ids):,} of {total} {_were(ids)} {way}." for ids, way in ways if ids]
+
+
+def _were(ids: set[int]) -> str:
+    return "was" if len(ids) == 1 else "were"
+
+
+def mixed_lists(study: Study) -> list[str]:
+    return [caveat for each in coverage_of(study) for caveat in each.caveats]
 
 
 def depth_for(study: Study, engine: Engine) -> int:

@@ -1,6 +1,7 @@
 """Starting and ending runs. Starting one only writes down what is to be asked."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 
 from django.db import transaction
 from django.utils import timezone
@@ -12,6 +13,7 @@ from judging.jobs import wake_on_commit
 from judging.log import log
 from judging.members import lock_members
 from judging.models import Capture, Engine, Errand, Member, Run, Study
+from judging.studies import change_study
 
 MAX_DEPTH = 1000
 FINISHED = "Judging is finished, and new lists would change its figures. Reopen it in the study's settings."
@@ -43,6 +45,24 @@ def start_run(
 
 
 @transaction.atomic
+def resume_or_start(
+    study: Study, *, engines: Sequence[Engine] | None, scope: str, by: Member | None
+) -> tuple[list[Run], bool]:
+    """The runs that ask these engines, and whether any had begun before. None if nothing is missing."""
+    lock_members(study.id)
+    chosen = connected_engines(study) if engines is None else engines
+    unfinished = Errand.objects.filter(engine__in=chosen, run__ended_at=None).select_related("run")
+    busy = {errand.engine_id: errand.run for errand in unfinished.defer("query_ids")}
+    runs = list(dict.fromkeys(busy.values()))
+    # Unless they are named, the others were left out of that run on purpose.
+    others = [engine for engine in engines or () if engine.id not in busy]
+    if others or not busy:
+        with suppress(NothingToAsk):
+            runs.append(start_run(study, engines=others or engines, scope=scope, by=by))
+    return runs, bool(busy)
+
+
+@transaction.atomic
 def retry_run(run: Run, *, by: Member | None) -> Run:
     """Asks for what this run failed at or never reached, unless a later one has got it."""
     errands = {errand.engine_id: errand for errand in run.errands.all()}
@@ -68,6 +88,14 @@ def end_run(run: Run, stopped: str = "", *, by: Member | None) -> None:
 
 def stop_run(run: Run, *, by: Member | None) -> None:
     end_run(run, f"{by.name} stopped it." if by else "It was stopped from the command line.", by=by)
+
+
+def set_depth(study: Study, depth: int, *, by: Member | None) -> None:
+    """A run that is under way keeps the depth that it began with."""
+    if not 1 <= depth <= MAX_DEPTH:
+        raise Refusal(f"The depth is the number of results to ask for, from 1 to {MAX_DEPTH:,}.")
+    if depth != study.depth:
+        change_study(study, by=by, depth=depth)
 
 
 def _free_engines(study: Study, engines: Sequence[Engine] | None) -> list[Engine]:

@@ -55,3 +55,9 @@ def _addresses(settings: Values) -> dict[str, str]:
         if name in ("address", "url", "host", "port", "endpoint")
         or value.lower().startswith(("http:", "https:"))
     }
+
+
+def adapter_to_try(service: str, stored: Connection | None) -> Adapter:
+    if bool(service) == bool(stored):
+        raise Refusal("Name either a connected engine or a service to try.")
+    return find_adapter(stored.adapter if stored else service)
