@@ -5,6 +5,7 @@ from typing import Any
 from django.db import transaction
 
 from engines.refusal import Refusal
+from judging.design.popularity import classify
 from judging.log import log
 from judging.models import Member, Query, RankingView, Study
 from judging.versions import touch
@@ -29,6 +30,9 @@ def study_facets(study: Study) -> dict[str, list[str]]:
 
 @transaction.atomic
 def change_query(query: Query, *, by: Member | None, **fields: Any) -> None:
+    """`facets` are those that the researcher gives. Without a popularity, that follows from the hit count."""
+    if "facets" in fields:
+        fields["popularity_derived"] = False
     others = query.study.queries.exclude(id=query.id)
     key = fields.get("key", query.key)
     if key and others.filter(key=key).exists():
@@ -39,6 +43,7 @@ def change_query(query: Query, *, by: Member | None, **fields: Any) -> None:
     before = Query.objects.values(*fields).get(id=query.id)
     Query.objects.filter(id=query.id).update(**fields)
     touch([query.id])
+    classify(query.study, [query.id])
     log(query.study_id, by, "query changed", query=query.id, before=before, after=fields)
 
 

@@ -1,10 +1,13 @@
 """Commands that fill a study, and take it out again."""
 
 import sys
+from contextlib import nullcontext
 from pathlib import Path
 
 import click
+from click.core import ParameterSource
 
+from engines.refusal import Refusal
 from evalsite.cli.options import open_question, question_option, say, study_argument
 
 consensus_option = click.option(
@@ -33,14 +36,30 @@ consensus_option = click.option(
     help="The share of the items that get that many judges. The rest get one.",
 )
 @click.option("--kind", type=click.Choice(["images", "documents"]), default="images", show_default=True)
-def create(study: str, scale: str, overlap: int, overlap_percent: int, kind: str) -> None:
+@click.option(
+    "--template",
+    type=click.Choice(["thesis", "graded-web"]),
+    help="Set up a published protocol: images by topic and popularity, or graded snippets and pages.",
+)
+def create(
+    study: str, scale: str, overlap: int, overlap_percent: int, kind: str, template: str | None
+) -> None:
     """Create a study."""
     from evalsite.start import start
 
     start()
+    from judging.design.protocols import create_from_template
     from judging.scales import parse_scale
     from judging.studies import create_study
 
+    if template:
+        for name in ("scale", "kind"):
+            if click.get_current_context().get_parameter_source(name) != ParameterSource.DEFAULT:
+                raise Refusal(f"A template brings its own {name}. Leave out --{name} or --template.")
+        created = create_from_template(template, slug=study, overlap=overlap, overlap_percent=overlap_percent)
+        step = f"patterns {study} parts.csv" if created.patterns else f"import {study} queries.csv"
+        say(f"Created {study}. Next: evalsite {step}")
+        return
     grades = parse_scale(scale)
     create_study(slug=study, scale=grades, overlap=overlap, overlap_percent=overlap_percent, kind=kind)
     if grades.values[0] < 0:
@@ -73,13 +92,17 @@ def studies() -> None:
 def import_(
     study: str, files: list[Path], kind: str | None, engine: str, query: str, judge: str, question: str
 ) -> None:
-    """Import queries, results or judgements: CSV, or a zip with pictures."""
-    asked = open_question(study, question)
+    """Import queries, results or judgements: CSV, a zip with pictures, or a saved search page."""
+    screens = question == "screen"
+    asked = open_question(study) if screens else open_question(study, question)
+    from judging.design.screen import starting_screen
     from judging.files.importing import Options, import_files
     from judging.files.sources import from_path
 
     options = Options(kind=kind or "", engine=engine, query=query, judge=judge)
-    outcome = import_files(asked, [from_path(path) for path in files], options, by=None)
+    sources = [from_path(path) for path in files]
+    with starting_screen(asked.study, by=None) if screens else nullcontext(asked) as asked:
+        outcome = import_files(asked, sources, options, by=None)
     for line in (*outcome.notes, outcome.summary):
         say(line)
 

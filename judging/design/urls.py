@@ -1,3 +1,12 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from judging.design.pages import cells, features, patterns, popularity, screen
+
+urlpatterns = [
+    path("queries/patterns", patterns.patterns, name="patterns"),
+    path("queries/popularity", popularity.popularity, name="popularity"),
+    path("queries/screen", screen.screen, name="screen"),
+    path("queries/cells", cells.cells, name="cells"),
+    path("results/features", features.features, name="features"),
+    path("results/features.csv", features.download, name="features-csv"),
+]

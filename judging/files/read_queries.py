@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from engines.refusal import Refusal
+from judging.design.popularity import POPULARITY, giving_facets
 from judging.files.columns import find_column, hit_count, is_set, picker
 from judging.files.plan import Plan, PlannedQuery
 from judging.files.tables import RowError, Table
@@ -10,11 +11,15 @@ from judging.models import Query
 from judging.text import checked_name, fold, tidy
 
 COLUMNS = ("query", "id", "description", "hits", "excluded")
+# An export adds these. A popularity that still equals the derived one was not given by anyone.
+DERIVED_COLUMNS = ("derived_popularity", "captured_hits")
 
 
-def read_queries(plan: Plan, table: Table) -> None:
+def read_queries(plan: Plan, table: Table) -> list[PlannedQuery]:
     pick = picker(table.header, *COLUMNS)
     known = {find_column(table.header, column) for column in COLUMNS}
+    derived_columns = {name: table.header.index(name) for name in DERIVED_COLUMNS if name in table.header}
+    known.update(derived_columns.values())
     facet_columns = [(index, name) for index, name in enumerate(table.header) if name and index not in known]
     if "engine" in dict(facet_columns).values():
         raise RowError(table.name, table.header_row, "A facet cannot be called “engine”.")
@@ -26,7 +31,14 @@ def read_queries(plan: Plan, table: Table) -> None:
             facets = {
                 name: plan.facet_value(name, cells[index]) for index, name in facet_columns if cells[index]
             }
-            fields: dict[str, object] = {"facets": {**query.row.facets, **facets}}
+            derived, captured = (
+                cells[derived_columns[name]] if name in derived_columns else "" for name in DERIVED_COLUMNS
+            )
+            if derived and fold(facets.get(POPULARITY, derived)) == fold(derived):
+                facets.pop(POPULARITY, None)
+                if query.row.hits is None and query.row.captured_hits is None:
+                    hits = hits or captured  # the capture stayed behind in another study
+            fields: dict[str, object] = giving_facets(query.row, facets)
             if description:
                 fields["description"] = description.replace("\r\n", "\n")
             if hits and (is_set(hits) or hits.startswith("0")):
@@ -41,6 +53,7 @@ def read_queries(plan: Plan, table: Table) -> None:
             query.change(**fields)
         except Refusal as cause:
             raise RowError(table.name, number, cause) from None
+    return list(seen)
 
 
 def _hits_of(queries: Iterable[PlannedQuery]) -> int:

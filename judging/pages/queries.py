@@ -9,6 +9,9 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 
 from judging.access import researcher_of
+from judging.design.cells import STATES
+from judging.design.filters import FACET, NONE, filtered
+from judging.design.popularity import POPULARITY, given_facets
 from judging.files.columns import column_name, is_query_column
 from judging.files.sources import Source
 from judging.files.tables import csv_lines
@@ -34,6 +37,21 @@ def _pasted(text: str, facets: dict[str, str]) -> list[Source]:
     return [Source("The pasted text", text.encode("utf-8-sig"))]
 
 
+def _choices(request: HttpRequest, facets: dict[str, list[str]]) -> list[tuple[str, str, list[str]]]:
+    """For each facet to filter by: its name, the chosen value, and all that can be chosen."""
+    asked = {
+        name.removeprefix(FACET): request.GET.get(name, "") for name in request.GET if name.startswith(FACET)
+    }
+    return [
+        (
+            name,
+            chosen := asked.get(name, ""),
+            list(dict.fromkeys([*facets.get(name, ()), NONE, chosen or NONE])),
+        )
+        for name in dict.fromkeys([*(name for name in USUAL_FACETS if name in facets), *asked])
+    ]
+
+
 def queries(request: HttpRequest, slug: str) -> HttpResponse:
     member = researcher_of(request, slug)
     study = member.study
@@ -46,7 +64,9 @@ def queries(request: HttpRequest, slug: str) -> HttpResponse:
             return redirect("queries", slug)
     search = request.GET.get("search", "").strip()
     found = study.queries.filter(Q(text__icontains=search) | Q(key=search))
-    page = page_of(request, found.annotate(reference_count=Count("references")).order_by("id"))
+    found = found.annotate(reference_count=Count("references")).order_by("id")
+    filters = any(value for name, value in request.GET.items() if name.startswith(FACET) or name == "state")
+    page = page_of(request, filtered(study, found, request.GET) if filters else found)
     facet_values, works = study_facets(study), workloads(find_question(study))
     rows = [
         (query, [query.facets.get(name, "") for name in facet_values], works.get(query.id)) for query in page
@@ -56,7 +76,12 @@ def queries(request: HttpRequest, slug: str) -> HttpResponse:
         member,
         "judging/queries.html",
         "queries",
+        section="list",
         page=page,
+        narrowed=bool(filters or search),
+        choices=_choices(request, facet_values),
+        states=STATES,
+        counted=any(query.hits is not None or query.captured_hits is not None for query in page),
         rows=rows,
         facets=facet_values,
         search=search,
@@ -91,10 +116,16 @@ class QueryForm(forms.Form):
     def __init__(self, data: Any, query: Query) -> None:
         super().__init__(data, initial=vars(query))
         self.known: dict[str, list[str]] = {name: [] for name in USUAL_FACETS} | study_facets(query.study)
+        given = given_facets(query)
         for name in self.known:
             self.fields[f"f.{name}"] = forms.CharField(
-                label=name.capitalize(), required=False, max_length=1000, initial=query.facets.get(name)
+                label=name.capitalize(), required=False, max_length=1000, initial=given.get(name)
             )
+        now = f" That makes it {query.facets.get(POPULARITY)}." if query.popularity_derived else ""
+        self.fields[f"f.{POPULARITY}"].help_text = f"Left empty, it follows from the hit count.{now}"
+        if query.captured_hits is not None:
+            counted = f"{query.captured_hits:,}, from {query.counted_by}"
+            self.fields["hits"].help_text = f"Left empty, the captured count is used: {counted}."
         self.order_fields(["text", "description", *(f"f.{name}" for name in self.known)])
 
     def changes(self) -> dict[str, Any]:

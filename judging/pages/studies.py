@@ -1,4 +1,3 @@
-from dataclasses import dataclass
 from typing import Any
 
 from django import forms
@@ -10,15 +9,29 @@ from django.urls import reverse
 from django.utils.text import slugify
 
 from judging.access import member_of, researcher_of, visible_studies
+from judging.design.popularity import waiting_shifts
+from judging.design.protocols import TEMPLATES, create_from_template
+from judging.design.screen import read_screen
 from judging.members import add_owner, counted_machines
-from judging.models import Member, Study
+from judging.models import Member, Question, Study
 from judging.pages.rendering import showing_refusal, study_page, unchanged
+from judging.pages.steps import (
+    Step,
+    archive_step,
+    judging_steps,
+    noun_of,
+    queries_step,
+    results_step,
+    screen_step,
+)
 from judging.remarks import MAX_REASON, MAX_REASONS
 from judging.scales import parse_scale
-from judging.studies import MAX_OVERLAP, change_study, create_study, find_question, saves_since_finishing
-from judging.text import count, tidy
+from judging.studies import MAX_OVERLAP, asked_questions, change_study, create_study, saves_since_finishing
+from judging.text import tidy
 from judging.versions import study_stamp
-from judging.workload import Work, total, workloads
+from judging.workload import total, workloads
+
+RELEVANCE = Question.Key.RELEVANCE.value
 
 
 def studies(request: HttpRequest) -> HttpResponse:
@@ -46,6 +59,17 @@ class StudyForm(forms.Form):
 
 
 class NewStudyForm(StudyForm):
+    start = forms.ChoiceField(
+        label="Start from",
+        required=False,
+        choices=[
+            (Study.Kind.IMAGES.value, "A plain study of image results"),
+            (Study.Kind.DOCUMENTS.value, "A plain study of web results, judged by snippet and then by page"),
+            *((name, template.label) for name, template in TEMPLATES.items()),
+        ],
+        initial=Study.Kind.IMAGES.value,
+        widget=forms.RadioSelect,
+    )
     scale = forms.ChoiceField(
         choices=[
             ("binary", "Binary: relevant or not"),
@@ -55,7 +79,21 @@ class NewStudyForm(StudyForm):
         initial="binary",
         widget=forms.RadioSelect,
     )
-    field_order = ["title", "scale", "overlap"]
+    field_order = ["title", "start", "scale", "overlap"]
+
+    def __init__(self, data: Any) -> None:
+        super().__init__(data)
+        self.fields["scale"].required = self.data.get("start") not in TEMPLATES
+        self.fields["overlap"].label = "Judges per image or page"
+        self.fields["guidelines"].help_text += " Left empty, a protocol brings its own."
+
+    def create(self) -> Study:
+        fields = {name: value for name, value in self.cleaned_data.items() if value}
+        start, scale = fields.pop("start", Study.Kind.IMAGES), fields.pop("scale", "")
+        fields["slug"] = _free_slug(fields["title"])
+        if start in TEMPLATES:
+            return create_from_template(start, **fields)
+        return create_study(kind=start, scale=parse_scale(scale), **fields)
 
 
 class ReasonsField(forms.CharField):
@@ -101,6 +139,18 @@ class SettingsForm(StudyForm):
         help_text="No more grids are handed out, and figures stop being provisional. You can undo this.",
     )
 
+    def __init__(self, data: Any, study: Study) -> None:
+        super().__init__(data, initial=vars(study))
+        if study.kind == Study.Kind.DOCUMENTS:
+            del self.fields["look_alike"]
+            for field in self.fields.values():
+                field.label = field.label and _of_pages(str(field.label))
+                field.help_text = _of_pages(str(field.help_text))
+
+
+def _of_pages(text: str) -> str:
+    return text.replace("An image", "A page").replace("an image", "a page").replace("image", "page")
+
 
 def _free_slug(title: str) -> str:
     stem = slugify(title)[:56].strip("-_") or "study"
@@ -115,9 +165,8 @@ def new(request: HttpRequest) -> HttpResponse:
         return redirect("account")
     form = NewStudyForm(request.POST or None)
     if form.is_valid():
-        fields = {**form.cleaned_data, "scale": parse_scale(form.cleaned_data["scale"])}
         with showing_refusal(request), transaction.atomic():
-            study = create_study(slug=_free_slug(fields["title"]), **fields)
+            study = form.create()
             add_owner(study, user)
             return redirect("study", study.slug)
     return render(request, "judging/new_study.html", {"form": form})
@@ -125,80 +174,17 @@ def new(request: HttpRequest) -> HttpResponse:
 
 def settings(request: HttpRequest, slug: str) -> HttpResponse:
     member = researcher_of(request, slug)
-    form = SettingsForm(request.POST or None, initial=vars(member.study))
+    form = SettingsForm(request.POST or None, member.study)
     if form.is_valid():
         change_study(member.study, by=member, **form.cleaned_data)
         messages.success(request, "Settings saved.")
         return redirect("study", slug)
-    scale = find_question(member.study).scale
-    return study_page(request, member, "judging/settings.html", "settings", form=form, scale=scale)
-
-
-@dataclass(frozen=True)
-class Step:
-    title: str
-    done: bool
-    state: str
-    action: str
-    view: str
-
-
-def _steps(study: Study, queries: int, work: Work, judges: int) -> list[Step]:
-    listed = f"{count(work.results, 'result')} from {count(study.engines.count(), 'engine')}"
-    pictures = f"{count(work.pictures, 'image')} to judge, counting each once per query"
-    pictures += f", {work.pending:,} still arriving" if work.pending else ""
-    pictures += f", {work.unviewable:,} could not be downloaded" if work.unviewable else ""
-    judged = f"{work.labelled:,} of {count(work.items, 'image')} labelled"
-    judged += f", {count(work.wanted, 'judgement')} to go" if work.wanted and not study.finished else ""
-    started = bool(work.labelled)
-    return [
-        Step(
-            "Queries",
-            queries > 0,
-            count(queries, "query", "queries")
-            if queries
-            else "What you searched for, by topic and popularity",
-            "Add queries",
-            "queries",
-        ),
-        Step(
-            "Results",
-            work.lists > 0,
-            listed if work.lists else "Each engine's ranked list for each query",
-            "Upload results",
-            "results",
-        ),
-        Step(
-            "Images",
-            work.items > 0 and not work.arriving and (started or work.pictures > 0),
-            pictures
-            if work.pictures or work.pending or work.unviewable
-            else "Archived, so that links can die",
-            "Watch them arrive" if work.arriving else "See the images",
-            "results",
-        ),
-        Step(
-            "Guidelines",
-            bool(study.guidelines) or started,
-            "Judges have them at hand" if study.guidelines else "Tell judges what counts as relevant",
-            "Write guidelines",
-            "settings",
-        ),
-        Step(
-            "Judges",
-            judges > 0 or started,
-            count(judges, "judge") if judges else "Each gets a link, and needs no account",
-            "Invite judges",
-            "judges",
-        ),
-        Step(
-            "Judging",
-            study.finished or (started and not work.wanted and not work.arriving),
-            judged if work.items else "Blind, shuffled grids, pooled over the engines",
-            "Judge a grid",
-            "judge",
-        ),
+    scales = [
+        (question.key, noun_of(member.study, question.key), question.scale)
+        for question in asked_questions(member.study)
+        if question.key != Question.Key.SCREEN
     ]
+    return study_page(request, member, "judging/settings.html", "settings", form=form, scales=scales)
 
 
 def home(request: HttpRequest, slug: str) -> HttpResponse:
@@ -210,10 +196,17 @@ def home(request: HttpRequest, slug: str) -> HttpResponse:
     stamp = f"{study_stamp(study)}.{judges}"
     if response := unchanged(request, stamp):
         return response
-    works = workloads(find_question(study))
-    work = total(works.values())
-    steps = _steps(study, len(works), work, judges)
-    upcoming = next((step for step in steps if not step.done and not study.finished), None)
+    by_query = {question.key: workloads(question) for question in asked_questions(study)}
+    works = {key: total(each.values()) for key, each in by_query.items()}
+    listed, work, screen = works[RELEVANCE], total(works.values()), read_screen(study)
+    steps = [
+        queries_step(study, len(by_query[RELEVANCE]), listed),
+        *([screen_step(study, screen, listed)] if screen else []),
+        results_step(study, listed),
+        archive_step(study, listed),
+        *judging_steps(study, works, work, judges),
+    ]
+    upcoming = next((step for step in steps if not (step.done or step.passed_over or study.finished)), None)
     if upcoming and upcoming.view == "judge" and not work.left_for(member.id):
         upcoming = Step("Judging", False, "The rest needs other judges", "Invite judges", "judges")
     return study_page(
@@ -226,6 +219,9 @@ def home(request: HttpRequest, slug: str) -> HttpResponse:
         work=work,
         upcoming=upcoming,
         next_url=reverse(upcoming.view if upcoming else "dashboard", args=[slug]),
+        has_figures=any(each.labelled for key, each in works.items() if key != Question.Key.SCREEN),
+        disputes=[(key, each.disputed, noun_of(study, key)) for key, each in works.items() if each.disputed],
+        shifts=len(waiting_shifts(study)),
         late_saves=saves_since_finishing(study),
         simulated=counted_machines(study),
     )

@@ -56,7 +56,7 @@ def test_the_home_page_names_each_next_step():
 
     assert upcoming() == "Add queries"
     researcher.post("queries", text="rose")
-    assert upcoming() == "Upload results"
+    assert upcoming() == "Ask engines"
     cast.rank({("rose", "one"): "ab"}, fetch=False)
     assert upcoming() == "Watch them arrive"
     cast.rank({("rose", "one"): "ab"})

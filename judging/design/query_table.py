@@ -1,0 +1,24 @@
+"""A study's queries as a table that imports again, with derived popularities still derived."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from judging.design.popularity import POPULARITY
+from judging.files.read_queries import COLUMNS, DERIVED_COLUMNS
+from judging.files.tables import csv_lines
+from judging.models import Query, Study
+from judging.queries import facet_names
+
+
+def query_lines(study: Study) -> Iterator[str]:
+    queries = list(study.queries.all())
+    facets = facet_names([query.facets for query in queries])
+    any_derived = any(query.popularity_derived for query in queries)
+
+    def row(query: Query) -> list[Any]:
+        cells = [query.text, query.key, query.description, query.hits, query.excluded]
+        cells += map(query.facets.get, facets)
+        derived = query.facets.get(POPULARITY) if query.popularity_derived else None
+        return [*cells, derived, query.captured_hits] if any_derived else cells
+
+    return csv_lines([*COLUMNS, *facets, *DERIVED_COLUMNS * any_derived], map(row, queries))
