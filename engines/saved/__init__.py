@@ -2,6 +2,6 @@
 
 from engines.saved.failures import Blocked, UnknownLayout
 from engines.saved.files import MAX_BYTES, form_of, read_saved
-from engines.saved.reading import read_page
+from engines.saved.reading import NEXT_PAGE, read_page
 
-__all__ = ["MAX_BYTES", "Blocked", "UnknownLayout", "form_of", "read_page", "read_saved"]
+__all__ = ["MAX_BYTES", "NEXT_PAGE", "Blocked", "UnknownLayout", "form_of", "read_page", "read_saved"]

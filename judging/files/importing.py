@@ -18,11 +18,15 @@ from judging.files.tables import Table, read_table
 from judging.files.write import write_plan
 from judging.models import RULINGS, Capture, Judgement, Member, Question
 from judging.rescaling import check_current
+from judging.saved.arrivals import Arrival, is_saved, naming, read_listing
+from judging.saved.planning import plan_arrivals
 from judging.scales import CANNOT
+from judging.studies import ask_screen
 from judging.text import count
 
 KINDS = ("queries", "results", "judgements")
 MAX_NOTES = 8
+NOTES_PER_PAGE = 4  # more, since each saved page's warnings are its own
 NOTHING_NEW = "Nothing new to import."
 
 
@@ -40,21 +44,35 @@ class Outcome:
     notes: list[str]
 
 
+Read = tuple[Source, Table] | Arrival
+
+
 def import_files(
     question: Question, files: Sequence[Sequence[Source]], options: Options, *, by: Member | None
 ) -> Outcome:
-    """Each of `files` is one file's tables: a zip may hold several, and its queries go first."""
-    tables = []
+    """Each of `files` is one file's content: a zip may hold several, and its queries go first."""
+    read: list[Read] = []
     for sources in files:
-        read = [(source, read_table(source.name, source.data, query=options.query)) for source in sources]
-        tables += sorted(read, key=lambda pair: KINDS.index(_kinds(pair[1], options)[0]))
+        tables = []
+        for source in sources:
+            if options.kind in ("", "results") and is_saved(source):
+                with naming(source.name):
+                    read.append(Arrival(source.name, read_listing(source), options.engine, options.query))
+            else:
+                tables.append((source, read_table(source.name, source.data, query=options.query)))
+        read += sorted(tables, key=lambda pair: KINDS.index(_kinds(pair[1], options)[0]))
+    return import_read(question, read, options, by=by)
+
+
+def import_read(question: Question, read: Sequence[Read], options: Options, *, by: Member | None) -> Outcome:
     while True:
         planned_after = latest_batch(question.study)
         check_current(question)
-        plan = _plan(question, tables, options)
-        notes = plan.notes[:MAX_NOTES]
-        if len(plan.notes) > MAX_NOTES:
-            notes.append(f"And {count(len(plan.notes) - MAX_NOTES, 'more note')}.")
+        plan = plan_import(question, read, options)
+        most = MAX_NOTES + NOTES_PER_PAGE * sum(isinstance(each, Arrival) for each in read)
+        notes = plan.notes[:most]
+        if len(plan.notes) > most:
+            notes.append(f"And {count(len(plan.notes) - most, 'more note')}.")
         if not plan.files and not any(draft.changed for draft in plan.drafts.by_name.values()):
             return Outcome(NOTHING_NEW, notes)
         outcome = Outcome(_summary(plan), notes)
@@ -62,6 +80,8 @@ def import_files(
             write_plan(plan, planned_after=planned_after, by=by)
         except Overtaken:
             continue
+        if any(planned.engine.screens for planned in plan.lists):
+            ask_screen(question.study)
         return outcome
 
 
@@ -84,7 +104,7 @@ def _kinds(table: Table, options: Options) -> list[str]:
     return ["results", "judgements"] if ranked and not has("judge") else ["judgements"]
 
 
-def _plan(question: Question, tables: list[tuple[Source, Table]], options: Options) -> Plan:
+def plan_import(question: Question, read: Sequence[Read], options: Options) -> Plan:
     plan = Plan(question)
     batches = plan.study.batches.filter(ready=True).values_list("files", flat=True)
     imported = {file["digest"] for files in batches for file in files}
@@ -98,7 +118,14 @@ def _plan(question: Question, tables: list[tuple[Source, Table]], options: Optio
         plan.files.append({"name": table.name, "kind": kind, "digest": digest, "engines": sorted(engines)})
         return True
 
-    for source, table in tables:
+    saved: list[Arrival] = []  # pages that are given in a row may be parts of one list
+    for file in read:
+        if isinstance(file, Arrival):
+            saved.append(file)
+            continue
+        plan_arrivals(plan, saved, imported)
+        saved = []
+        source, table = file
         if next(table.rows(), None) is None:
             plan.notes.append(f"{table.name} has no rows below its header.")
             continue
@@ -120,6 +147,7 @@ def _plan(question: Question, tables: list[tuple[Source, Table]], options: Optio
                     plan.lists += lists
             elif is_new(table, kind, (content, question.key, options.query, options.judge)):
                 plan.add_answers(read_judgements(plan, table, source, judge=options.judge))
+    plan_arrivals(plan, saved, imported)
     # What alters the study's figures is said first, since only so many notes are shown.
     about_files, plan.notes = plan.notes, []
     _drop_known_lists(plan)

@@ -1,6 +1,7 @@
 """Where a table comes from, and so where the pictures that it names by path are."""
 
 import posixpath
+import re
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -15,6 +16,8 @@ MAX_PICTURE_BYTES = 100 * MB
 MAX_ZIP_BYTES = 10_000 * MB  # unpacked
 MAX_ZIP_ENTRIES = 200_000
 ZIP_SIGNATURE = b"PK\x03\x04"
+SAVED_SUFFIXES = (".html", ".htm", ".mhtml", ".mht", ".json", ".xml")
+FOLDER_OF_PAGE = re.compile(r"(.+)[_.-][^\W_]+")
 
 
 class NoSuchPicture(Exception):
@@ -83,12 +86,23 @@ def _from_zip(name: str, file: IO[bytes]) -> list[Source]:
 
         return picture
 
-    tables = [
-        path
-        for path in sorted(entries)
-        if path.lower().endswith((".csv", ".tsv")) and not posixpath.basename(path).startswith(".")
-    ]
+    def ending(*suffixes: str) -> list[str]:
+        named = (path for path in sorted(entries) if path.lower().endswith(suffixes))
+        return [path for path in named if not posixpath.basename(path).startswith(".")]
+
+    tables = ending(".csv", ".tsv") or _outermost(ending(*SAVED_SUFFIXES))
     if not tables:
-        raise Refusal(f"{name} holds no CSV file to say which picture is which result.")
+        raise Refusal(f"{name} holds no CSV file to say which picture is which result, and no saved page.")
     check_size(f"The text in {name}", sum(entries[path].file_size for path in tables), MAX_TABLE_BYTES)
     return [Source(f"{path} in {name}", read(path, MAX_TABLE_BYTES), pictures_near(path)) for path in tables]
+
+
+def _outermost(paths: list[str]) -> list[str]:
+    """A browser saves the frames of `cats.html` in `cats_files`, or in that word of its own language."""
+    pages = {posixpath.splitext(path)[0] for path in paths}
+
+    def is_frame(path: str) -> bool:
+        folder = FOLDER_OF_PAGE.fullmatch(posixpath.dirname(path))
+        return bool(folder and folder[1] in pages)
+
+    return [path for path in paths if not is_frame(path)]

@@ -3,10 +3,12 @@ from judging.models.design import Feature, Finding, ScreenTally
 from judging.models.duplicates import Comparison, Pair, Ruling
 from judging.models.imports import Batch, Imported
 from judging.models.judgements import RULINGS, Event, Grid, Judgement, Purpose, RankingView, Remark
+from judging.models.pages import Page
 from judging.models.people import Credential, Invitation, Member
 from judging.models.queries import PerQueryCache, Query, Reference, Workload
 from judging.models.results import Capture, Document, Engine, Result
 from judging.models.studies import Question, Study
+from judging.models.uploads import Upload
 
 __all__ = [
     "RULINGS",
@@ -26,6 +28,7 @@ __all__ = [
     "Invitation",
     "Judgement",
     "Member",
+    "Page",
     "Pair",
     "PerQueryCache",
     "Purpose",
@@ -40,5 +43,6 @@ __all__ = [
     "Schedule",
     "ScreenTally",
     "Study",
+    "Upload",
     "Workload",
 ]

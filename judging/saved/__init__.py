@@ -1,1 +1,1 @@
-"""Importing saved pages and recorded replies."""
+"""Lists that come as saved pages, recorded replies and snapshots."""

@@ -1,3 +1,5 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from judging.saved import pages
+
+urlpatterns = [path("saved-pages", pages.saved_pages, name="saved-pages")]

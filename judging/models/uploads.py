@@ -1,0 +1,18 @@
+from django.db import models
+from django.utils import timezone
+
+from judging.models.people import Member
+
+
+class Upload(models.Model):
+    """A saved page that waits for its member to check it. Only what was read from it is here."""
+
+    member = models.ForeignKey(Member, models.CASCADE, related_name="uploads")
+    name = models.TextField()
+    created_at = models.DateTimeField(default=timezone.now)
+    listing = models.BinaryField()  # as JSON; empty if the file was refused
+    refusal = models.TextField(blank=True)
+    # What the member gave in place of the file's own.
+    engine = models.TextField(blank=True)
+    query = models.TextField(blank=True)
+    screens = models.BooleanField(default=False)
