@@ -1,1 +1,1 @@
-"""Getting the pictures of pending documents into the archive."""
+"""Getting pending documents into the archive: pictures here, and pages by the same loop."""

@@ -10,22 +10,22 @@ from types import TracebackType
 from typing import Self
 
 from engines.duplicates.placeholders import names_a_placeholder
-from engines.http import Client, FetchError, Reply
+from engines.http import MAX_BYTES, Client, FetchError, Reply
 from judging.fetching.hosts import Host
-from judging.fetching.pending import PLACEHOLDER, Job
+from judging.fetching.pending import PLACEHOLDER, Job, Kind
 
 IN_FLIGHT = 128
 WAITING_BYTES = 64_000_000  # downloaded and not yet decoded: beyond this, no new request starts
 
-Arrival = tuple[Job, bytes | FetchError]
+Arrival = tuple[Job, Reply | FetchError]
 
 
 class Downloads:
-    def __init__(self, allow: Sequence[str]) -> None:
-        self._client = Client(allow=allow)
+    def __init__(self, allow: Sequence[str], max_bytes: int = MAX_BYTES) -> None:
+        self._client = Client(allow=allow, max_bytes=max_bytes)
         self._loop = asyncio.new_event_loop()
         self._thread = threading.Thread(target=self._loop.run_forever, daemon=True)
-        self._arrivals: queue.SimpleQueue[tuple[Job, Reply | FetchError] | Exception] = queue.SimpleQueue()
+        self._arrivals: queue.SimpleQueue[Arrival | Exception] = queue.SimpleQueue()
         self._hosts: defaultdict[str, Host] = defaultdict(Host)
         self._slots = asyncio.Semaphore(IN_FLIGHT)
         self._tasks: set[asyncio.Task[None]] = set()
@@ -44,7 +44,7 @@ class Downloads:
         self._thread.join()
         self._loop.close()
 
-    def start(self, jobs: list[Job]) -> None:
+    def start(self, jobs: Sequence[Job]) -> None:
         self._loop.call_soon_threadsafe(self._spawn, jobs)
 
     def next_arrival(self, timeout: float) -> Arrival | None:
@@ -54,13 +54,11 @@ class Downloads:
             return None
         if isinstance(arrival, Exception):
             raise arrival
-        job, outcome = arrival
-        if isinstance(outcome, FetchError):
-            return job, outcome
-        self._bytes_out += outcome.size
-        return job, outcome.body
+        if isinstance(arrival[1], Reply):
+            self._bytes_out += arrival[1].size
+        return arrival
 
-    def _spawn(self, jobs: list[Job]) -> None:
+    def _spawn(self, jobs: Sequence[Job]) -> None:
         for job in jobs:
             task = self._loop.create_task(self._download(job))
             self._tasks.add(task)
@@ -93,7 +91,7 @@ class Downloads:
             host.note_failure(failure, timed_out=timed_out)
             raise
         host.note_success()
-        if reply.url != job.url and names_a_placeholder(job.url, reply.url):
+        if job.KIND == Kind.IMAGE and reply.url != job.url and names_a_placeholder(job.url, reply.url):
             raise FetchError(PLACEHOLDER)
         return reply
 

@@ -20,7 +20,7 @@ class Host:
         self._time_outs = 0
         self._busy_since: float | None = None
         self._closed_until = 0.0
-        self._refusal = ""  # what its pictures get while it is closed, instead of a wait
+        self._refusal = ""  # what its files get while it is closed, instead of a wait
 
     @property
     def deadline(self) -> float:

@@ -1,11 +1,11 @@
-"""The database as the list of pictures still to get. A lease that runs out frees its work."""
+"""The database as the list of pictures and pages still to get. A lease that runs out frees its work."""
 
 import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 from operator import attrgetter
-from typing import Any, ClassVar
+from typing import Any, ClassVar, TypeVar
 
 from django.db import transaction
 from django.db.models import F, Q, QuerySet
@@ -23,7 +23,7 @@ MAX_ATTEMPTS = 3
 SUSPECT_AFTER, GIVE_UP_AFTER = 2, 4  # takes by workers that did not come back
 PLACEHOLDER = "The host sent an “image not available” notice instead of the picture"
 HOST = re.compile(r"https?://(?:[^/?#]*@)?([^/?#]{1,255})", re.IGNORECASE)
-Status, Source = Document.Status, Document.Source
+Kind, Status, Source = Document.Kind, Document.Status, Document.Source
 
 
 def host_of(url: str) -> str:
@@ -44,6 +44,7 @@ def first_attempt(image_url: str, thumbnail_url: str, sha256: str) -> tuple[str,
 class Job:
     """One document on its way through. The fields are the document's own."""
 
+    KIND: ClassVar[str] = Kind.IMAGE.value
     STORED: ClassVar = (
         *("id", "study_id", "image_url", "thumbnail_url", "page_url"),
         *("source", "host", "attempts", "takes", "reason", "sha256"),
@@ -97,32 +98,37 @@ class Job:
         return urls[0] if urls else ""
 
 
+AnyJob = TypeVar("AnyJob", bound=Job)
+
+
 def thumbnails_of(document_id: int) -> list[str]:
     urls = Result.objects.filter(document=document_id).order_by("id").values_list("thumbnail_url", flat=True)
     return [url for url in dict.fromkeys(urls) if host_of(url) or url.startswith("data:")]
 
 
-def pending(study_id: int | None = None) -> QuerySet[Document]:
+def pending(study_id: int | None = None, kind: str = Kind.IMAGE) -> QuerySet[Document]:
     # Adding 0 keeps the planner on the small index of pending documents, off the study's large one.
-    documents = Document.objects.filter(status=Status.PENDING, kind=Document.Kind.IMAGE)
+    documents = Document.objects.filter(status=Status.PENDING, kind=kind)
     return documents if study_id is None else documents.alias(own=F("study") + 0).filter(own=study_id)
 
 
-def due(study_id: int | None = None) -> QuerySet[Document]:
-    return pending(study_id).filter(Q(due_at=None) | Q(due_at__lte=timezone.now()))
+def due(study_id: int | None = None, kind: str = Kind.IMAGE) -> QuerySet[Document]:
+    return pending(study_id, kind).filter(Q(due_at=None) | Q(due_at__lte=timezone.now()))
 
 
-def claim(study_id: int | None, *, limit: int, skip_hosts: Collection[str], alone: bool) -> list[Job]:
-    """A picture that may have brought down its worker goes by itself, to a process that is `alone`."""
-    wanted = due(study_id).exclude(host__in=skip_hosts).order_by("id")
+def claim(
+    free: QuerySet[Document], job: type[AnyJob], *, limit: int, skip_hosts: Collection[str], alone: bool
+) -> list[AnyJob]:
+    """A document that may have brought down its worker goes by itself, to a process that is `alone`."""
+    wanted = free.exclude(host__in=skip_hosts).order_by("id")
     choices = [(wanted.filter(takes__lt=SUSPECT_AFTER), limit), *([(wanted, 1)] if alone else [])]
     for documents, most in choices:
         if not documents.exists():
             continue  # without taking SQLite's write lock
         with transaction.atomic():
             rows = documents.select_for_update(skip_locked=True, no_key=True).values_list(*Job.STORED)
-            jobs = [Job(*row) for row in rows[:most]]
-            hold([job.id for job in jobs], takes=F("takes") + 1)
+            jobs = [job(*row) for row in rows[:most]]
+            hold([each.id for each in jobs], takes=F("takes") + 1)
         return jobs
     return []
 
@@ -142,6 +148,19 @@ def release(document_ids: Collection[int]) -> None:
 
 def record(jobs: Sequence[Job]) -> None:
     """Commit what became of these jobs. Their files must be durable already."""
+    with transaction.atomic():
+        schedule(touch_settled(jobs))
+        save(jobs)
+
+
+def touch_settled(jobs: Sequence[Job]) -> set[int]:
+    """The queries that these jobs change."""
+    queries = queries_holding([job.id for job in jobs if job.status != Status.PENDING])
+    touch(queries)
+    return queries
+
+
+def save(jobs: Sequence[Job]) -> None:
     columns = ["status", "reason", "source", "host", "thumbnail_url", "attempts", "sha256"]
     columns += ["width", "height", "dhash", "fingerprint", "group"]
     values, now = attrgetter("id", *columns), timezone.now()
@@ -149,12 +168,8 @@ def record(jobs: Sequence[Job]) -> None:
         (*values(job), 0, bulk.db_time(now + timedelta(seconds=job.wait)) if job.wait else None)
         for job in sorted(jobs, key=attrgetter("id"))
     ]
-    with transaction.atomic():
-        queries = queries_holding([job.id for job in jobs if job.status != Status.PENDING])
-        touch(queries)
-        schedule(queries)
-        # A document that is no longer pending may have been judged, and must keep its bytes.
-        bulk.update(Document, [*columns, "takes", "due_at"], rows, where="status = 'pending'")
+    # A document that is no longer pending may have been judged, and must keep its bytes.
+    bulk.update(Document, [*columns, "takes", "due_at"], rows, where="status = 'pending'")
 
 
 @transaction.atomic
