@@ -1,79 +1,14 @@
 """`evalsite engine`: connecting engines, and trying them."""
 
 import json
-import os
-import sys
-from collections.abc import Callable
-from dataclasses import dataclass
-from functools import wraps
-from typing import IO, TYPE_CHECKING, Any
 
 import click
 
 from engines.refusal import Refusal
+from evalsite.cli.capturing_settings import Given, setting_options
 from evalsite.cli.options import open_question, say, study_argument
 
-if TYPE_CHECKING:
-    from engines.services.adapter import Adapter
-
-LONGEST_KEY = 20_000
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
-
-
-@dataclass(frozen=True)
-class Given:
-    pairs: tuple[str, ...]
-    key_file: IO[bytes] | None
-    key_env: str | None
-    ask_key: bool
-
-    def values(self, adapter: "Adapter", *, has_key: bool = False) -> dict[str, str]:
-        if not all("=" in pair for pair in self.pairs):
-            raise Refusal("Write each setting as --set NAME=VALUE.")
-        values = dict(pair.split("=", 1) for pair in self.pairs)
-        secrets = [setting for setting in adapter.settings if setting.secret]
-        key = self.key()
-        if (key or self.ask_key) and not secrets:
-            raise Refusal(f"{adapter.title} takes no key.")
-        if key:
-            values[next((each.name for each in secrets if each.name == "key"), secrets[0].name)] = key
-        for setting in secrets:
-            needed = setting.required and not has_key and sys.stdin.isatty()
-            if setting.name not in values and (needed or self.ask_key):
-                values[setting.name] = click.prompt(
-                    setting.label, "", hide_input=True, err=True, show_default=False
-                )
-        return values
-
-    def key(self) -> str:
-        if self.key_file:
-            source, data = "The key file", self.key_file.read(LONGEST_KEY + 1)
-        elif self.key_env:
-            # Not named, in case the key itself was given in its place.
-            source, data = "The variable that --key-env names", os.fsencode(os.environ.get(self.key_env, ""))
-        else:
-            return ""
-        try:
-            key = data.decode("utf-8-sig").strip()
-        except UnicodeDecodeError:
-            key = ""
-        if not key or len(data) > LONGEST_KEY:
-            raise Refusal(f"{source} does not hold a key. It should be the key alone, as UTF-8 text.")
-        return key
-
-
-def setting_options(command: Callable[..., None]) -> Callable[..., None]:
-    @click.option("--set", "pairs", multiple=True, metavar="NAME=VALUE", help="`engine services` lists them.")
-    @click.option(
-        "--key-file", type=click.File("rb"), help="Read the key from this file; - is standard input."
-    )
-    @click.option("--key-env", metavar="VARIABLE", help="Read the key from this environment variable.")
-    @click.option("--ask-key", is_flag=True, help="Ask for the key, without showing it.")
-    @wraps(command)
-    def with_given(pairs: Any, key_file: Any, key_env: Any, ask_key: bool, **others: Any) -> None:
-        command(given=Given(pairs, key_file, key_env, ask_key), **others)
-
-    return with_given
 
 
 @click.group()
@@ -102,7 +37,7 @@ def services(service: str) -> None:
             "secret" * setting.secret,
             "required" * (setting.required and not setting.default),
             setting.default and f"default: {setting.default}",
-            setting.choices and f"one of: {', '.join(setting.choices)}",
+            setting.choices and f"one of: {', '.join(filter(None, setting.choices))}",
         ]
         note = "; ".join(str(each) for each in notes if each)
         click.echo(f"{setting.name}\t{setting.label}{note and f' [{note}]'}. {setting.help}".rstrip())

@@ -110,7 +110,7 @@ def progress_of(runs: Sequence[Run]) -> list[Progress]:
     rows = (
         Capture.objects.filter(run__in=runs)
         .values_list("run", "engine")
-        .annotate(Count("id", filter=good), bad=Count("id", filter=~good))
+        .annotate(captured=Count("id", filter=good), failed=Count("id", filter=~good))
         .annotate(empty=Count("id", filter=good & Q(length=0)), warned=Count("id", filter=~Q(warnings=[])))
     )
     counts = {row[:2]: row[2:] for row in rows}

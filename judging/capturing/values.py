@@ -20,7 +20,7 @@ def split(adapter: Adapter, values: Values) -> tuple[dict[str, str], dict[str, s
     secret = {setting.name for setting in adapter.settings if setting.secret}
     return (
         {name: value for name, value in values.items() if name not in secret},
-        {name: value for name, value in values.items() if name in secret and value},
+        {name: value for name, value in values.items() if name in secret and value.strip()},
     )
 
 

@@ -9,6 +9,7 @@ from judging.models import Connection
 
 PREFIX = "setting-"
 LONGEST = 20_000
+NOT_TYPED = {("collection", "list"), ("collection", "seal")}  # an upload sets them
 
 
 class SecretLines(forms.Textarea):
@@ -30,20 +31,21 @@ class EngineForm(forms.Form):
                 max_length=100,
                 help_text="As it will appear in tables and charts.",
             )
-        for setting in adapter.settings:
+        self.typed = [each for each in adapter.settings if (adapter.name, each.name) not in NOT_TYPED]
+        for setting in self.typed:
             self.fields[PREFIX + setting.name] = _field(setting, stored)
-        if stored and stored.secrets:
+        if stored and any(setting.name in stored.secrets for setting in self.typed):
             self.fields["forget_keys"] = forms.BooleanField(label="Forget the stored key", required=False)
 
     def values(self) -> dict[str, str]:
         return {
             setting.name: self.cleaned_data[PREFIX + setting.name].replace("\r\n", "\n")
-            for setting in self.adapter.settings
+            for setting in self.typed
         }
 
     @property
     def dropped_a_key(self) -> bool:
-        return any(each.secret and self.data.get(PREFIX + each.name) for each in self.adapter.settings)
+        return any(each.secret and self.data.get(PREFIX + each.name) for each in self.typed)
 
 
 def _field(setting: Setting, stored: Connection | None) -> forms.Field:
