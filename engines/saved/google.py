@@ -11,7 +11,7 @@ ADS = "#tads, #tadsb, #bottomads, .ads-ad, [data-text-ad], .commercial-unit-desk
 OWN_LINK = re.compile(r"(?:https?://(?:[\w-]+\.)?google\.[a-z.]{2,6})?(/(?:url|goto|search|imgres|aclk)\?.*)")
 COUNT = "#result-stats, #resultStats"
 NOTHING = r"did not match any|aren.t any .{0,20}matches"
-NOTHING_IN_ANY_LANGUAGE = ":is(#topstuff, #botstuff) :is(.mnr-c, .card-section) p[role=heading]:has(em) ~ ul"
+NOTHING_IN_ANY_LANGUAGE = "#topstuff .card-section p ~ ul, #botstuff .mnr-c p[role=heading] ~ ul"
 
 
 def shows_images(page: Page) -> bool:
@@ -35,7 +35,7 @@ def found_nothing(page: Page, page_size: int) -> Found | None:
     if not page.is_from("google") or page.has("a h3"):
         return None
     counted = hit_count(text_of(page.first(COUNT)))
-    if counted == 0 or page.has(NOTHING_IN_ANY_LANGUAGE) or page.says(NOTHING):
+    if counted == 0 or (page.is_bare and page.has(NOTHING_IN_ANY_LANGUAGE)) or page.says(NOTHING):
         mode = "<input name=udm value=2>" * shows_images(page)
         return placed(page, Found("no results", [], [f"{mode}<p id=result-stats>0 results</p>"]), page_size)
     return None
@@ -77,5 +77,5 @@ def _paging(page: Page, page_size: int) -> tuple[int, int | None]:
 
 def _current_number(link: LexborNode) -> int | None:
     row = closest(link, tag="tr")
-    cells = row.css("td:not(:has(a))") if row else []
+    cells = [cell for cell in row.css("td") if not cell.css_first("a")] if row else []
     return next(filter(None, (whole(text_of(cell)) for cell in cells)), None)

@@ -23,13 +23,12 @@ from engines.saved.values import (
 PAGE_SIZE = 20  # only the no-script layout has pages
 # The viewer at the side shows related images, in tiles like the grid's.
 NOT_RESULTS = f"{google.ADS}, #rhs, #islsp, #Sva75c, #irc_bg, .rg_fr"
+TILES = ".isv-r[data-id], [data-lpage]"
 
 
 def read(page: Page) -> Found | None:
     # A row of images on a page of web results is not the image search's list.
-    of_the_web = page.has("a h3:not([data-lpage] *, .isv-r *)") or (
-        "google" in page.host and parameter(page.url, "q")
-    )
+    of_the_web = page.all("a h3", outside=TILES) or ("google" in page.host and parameter(page.url, "q"))
     if of_the_web and not google.shows_images(page):
         return None
     for layout in (_with_meta, _light, _scripted, _no_script):
@@ -76,7 +75,7 @@ def _light(page: Page) -> Found:
 
 def _scripted(page: Page) -> Found:
     """The script may know more results than there are tiles, and a scrolled page has more tiles."""
-    tiles = page.all(".isv-r[data-id], [data-lpage]:not([data-lpage] *, .isv-r *)", outside=NOT_RESULTS)
+    tiles = page.all(TILES, outside=f"{NOT_RESULTS}, [data-lpage] *, .isv-r[data-id] *")
     places = [whole(attribute(tile, "data-ri")) for tile in tiles]
     if None not in places and len(set(places)) == len(places):
         tiles.sort(key=lambda tile: int(attribute(tile, "data-ri")))
@@ -131,7 +130,7 @@ def _no_script(page: Page) -> Found:
             block = closest(cell, tag="table") or cell
             if len(block.css("img")) > 1:  # the result has no table of its own
                 block = cell
-            caption = block.css_first("a:not(:has(img))")
+            caption = next((each for each in block.css("a") if not each.css_first("img")), None)
             title = text_of(caption and (caption.css_first("span") or caption))
         found.hits.append(Hit("", page.thumbnail(link), page_url, title))
         found.evidence.append(block)

@@ -43,8 +43,12 @@ class Page:
 
     def all(self, selector: str, *, outside: str = "") -> list[LexborNode]:
         """In the page's order, each once."""
-        unwanted = f":not(:is({outside}), :is({outside}) *)" if outside else ""
-        return self.tree.css(f":is({selector}){unwanted}")
+        # Not with `:not()`, where lexbor mishandles nested lists of selectors.
+        within = ", ".join(f"{box}, {box} *" for box in outside.split(", ") if box)
+        unwanted = {node.mem_id for node in self.tree.css(within)} if within else set()
+        return list(
+            {node.mem_id: node for node in self.tree.css(selector) if node.mem_id not in unwanted}.values()
+        )
 
     def setting(self, name: str) -> str:
         """From the page's address, or else from its search form."""
@@ -58,10 +62,10 @@ class Page:
 
     def says(self, words: str) -> bool:
         """In a notice of its own: the query and other sites' titles can hold any words."""
-        return self._is_bare and bool(re.search(words, self._text, re.IGNORECASE))
+        return self.is_bare and bool(re.search(words, self._text, re.IGNORECASE))
 
     @cached_property
-    def _is_bare(self) -> bool:
+    def is_bare(self) -> bool:
         links = {attribute(link, "href") for link in self.all('a[href^="http"]')}
         leading_out = sum(not ENGINES_HOSTS.search(link[:60]) for link in links)
         return leading_out <= MOST_LINKS_OUT and not self.has("a h3, h2 a") and len(self.all("img")) < 15
@@ -70,7 +74,7 @@ class Page:
     def _text(self) -> str:
         text = plain(self.tree.body.text(separator=" ")) if self.tree.body else ""
         for query in filter(None, map(self.setting, ("q", "text"))):
-            text = re.sub(rf"(?<!\w){re.escape(query)}(?!\w)", "", text) if len(query) > 10 else text
+            text = text.replace(query, "") if len(query) > 10 else text
         return text
 
     def thumbnail(self, tile: LexborNode | None, *known: object, site: str = "") -> str:

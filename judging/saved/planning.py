@@ -78,7 +78,7 @@ def _plan_search(plan: Plan, query: PlannedQuery, engine: Engine, arrivals: list
         if not current:
             raise Refusal(f"{arrivals[0].name} is a later page with no results. Import the first page.")
         return
-    whose = f"{engine.name}'s list for “{query.row.text}”"
+    whose = f"the list for “{query.row.text}” ({engine.name})"
     if len(pieces) > 1:
         plan.notes.append(f"{count(len(pieces), 'page')} make up {whose}, in rank order.")
     start, end = min(piece.start for piece in pieces), max(piece.end for piece in pieces)
@@ -90,7 +90,9 @@ def _plan_search(plan: Plan, query: PlannedQuery, engine: Engine, arrivals: list
         plan.lists.append(pieces[0].planned)
         return
     plan.lists.append(joined := join(plan, pieces))
-    plan.notes += [f"{whose}: {text}" for text in joined.warnings if text.startswith(GAPS)]
+    plan.notes += [
+        f"“{query.row.text}” ({engine.name}): {text}" for text in joined.warnings if text.startswith(GAPS)
+    ]
 
 
 def remarks(arrival: Arrival, query: PlannedQuery) -> list[str]:
