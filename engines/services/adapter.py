@@ -59,7 +59,7 @@ def key_setting(where: str) -> Setting:
 
 def address_of(values: Values, path: str) -> str:
     """People give the address with or without the service's own path."""
-    return values["address"].rstrip("/").removesuffix(path.rstrip("/")) + path
+    return values["address"].partition("?")[0].rstrip("/").removesuffix(path.rstrip("/")) + path
 
 
 KIND = Setting("kind", "Results", "images", ("images", "documents"), "Documents are web pages.")

@@ -23,6 +23,10 @@ class Throttled(Busy):
     """Too many requests, so all others to the service must wait too."""
 
 
+class Spent(SearchFailed):
+    """The allowance is used up, and the service does not say for how long."""
+
+
 @dataclass(frozen=True)
 class Answer:
     service: str

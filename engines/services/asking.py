@@ -96,13 +96,17 @@ class Asker:
 
     async def _search(self, adapter: Adapter, values: Values, query: str, depth: int) -> Listing:
         keys = {
-            setting.name: values.get(setting.name) or "" for setting in adapter.settings if setting.secret
+            setting.name: str(values.get(setting.name) or "")
+            for setting in adapter.settings
+            if setting.secret
         }
         self._service = adapter.title
         self._secrets = Secrets(key.strip() for key in keys.values())
         self._replies: list[RawReply] = []
         try:
             values = _usable(adapter, values)
+            if not query.strip():  # some services answer that with all that they have
+                raise SearchFailed("The query is empty.")
             # An allowance belongs to a key, whichever of the service's engines is asked with it.
             account = (adapter.name, values.get("address", ""), *keys.values())
             self._gate = self._gates.setdefault(account, Gate(adapter.pace_with(values), self._scale))

@@ -73,7 +73,7 @@ async def _pages(asker: "Asker", values: Values, query: str, depth: int) -> Asyn
 
 
 def _until_reset(answer: Answer) -> int | None:
-    """Each header has a number for the second and one for the month. A limit of 0 means that there is none."""
+    """Each header has a number for the second and one for the month. A limit of 0 means no limit."""
     limits, remaining, resets = (
         dict(
             enumerate(

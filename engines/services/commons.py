@@ -53,10 +53,10 @@ async def _pages(asker: "Asker", values: Values, query: str, depth: int) -> Asyn
         page.hits[:0] = [GAP] * (page.first_rank - 1 - offset)
         end = count(onward.get("gsroffset")) or 0
         page.hits += [GAP] * (min(end, DEEPEST) - offset - len(page.hits) if page.hits else 0)
+        offset = end or offset + len(page.hits)
         yield page
         if not onward:
             return
-        offset = end
 
 
 async def _batch(asker: "Asker", url: str, params: Row, onward: Row) -> tuple[Listing, Row]:

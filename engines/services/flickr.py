@@ -105,8 +105,8 @@ ADAPTERS = [
             Setting("license", "Licences", help="Flickr's numbers for them, such as 4,5,9."),
             address_setting("https://api.flickr.com"),
         ),
-        about="Photos in order of relevance, down to rank 4,000, with hit counts. Needs a key. Safe search is "
-        "always on.",
+        about="Photos in order of relevance, down to rank 4,000, with hit counts. "
+        "Needs a key. Safe search is always on.",
         pace=Pace(at_once=2, per_minute=60),
         read=read,
     )

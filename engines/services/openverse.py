@@ -69,13 +69,21 @@ async def _token(asker: "Asker", values: Values) -> str:
     async with token.renewal:
         if time.monotonic() >= token.good_until:
             form = {"client_id": values["client_id"], "client_secret": values["key"]}
-            answer = await asker.request(url, form=form | {"grant_type": "client_credentials"}, record=False)
+            form["grant_type"] = "client_credentials"
+            answer = await asker.request(url, form=form, check=_check_login, record=False)
             token.value = text(at(answer.json(), "access_token"))
             if not token.value:
                 raise SearchFailed(f"{TITLE} gave no token for this client id and key.", hopeless=True)
             token.good_until = time.monotonic() + (count(at(answer.parsed, "expires_in")) or 3600) * 0.9
     asker.hide(token.value)
     return token.value
+
+
+def _check_login(answer: Answer) -> None:
+    if answer.status in (400, 401):
+        raise SearchFailed(
+            quoting(f"{TITLE} did not accept the key or client id", answer.said), hopeless=True
+        )
 
 
 def _check(answer: Answer) -> None:

@@ -49,20 +49,20 @@ class Gate:
 
     def pause(self, seconds: float, reason: str) -> None:
         if seconds > LONGEST_WAIT:
-            self.close(seconds, reason)
+            self.close(seconds, f"{reason} {try_again(seconds)}")
         else:
             self._paused_until = max(self._paused_until, time.monotonic() + seconds * self._scale)
 
     def close(self, seconds: float, reason: str) -> None:
-        seconds = min(seconds, YEAR)
         self._closed_until = time.monotonic() + seconds
-        self._why_closed = f"{reason} Try again {_after(seconds)}."
+        self._why_closed = reason
 
 
-def _after(seconds: float) -> str:
+def try_again(seconds: float) -> str:
     """The clock time is for those who read the message later."""
+    seconds = min(seconds, YEAR)
     unit, size = (
         ("days", 86400) if seconds > 2 * 86400 else ("hours", 3600) if seconds > 7200 else ("minutes", 60)
     )
     then = datetime.now(UTC) + timedelta(seconds=seconds + 59)
-    return f"in {math.ceil(seconds / size)} {unit}, after {then:%Y-%m-%d %H:%M} UTC"
+    return f"Try again in {math.ceil(seconds / size)} {unit}, after {then:%Y-%m-%d %H:%M} UTC."

@@ -20,6 +20,8 @@ async def joined(pages: AsyncGenerator[Listing, None], depth: int, *, deepest: i
             page = await _next_page(pages, number)
             if page is None or not _extend(whole, page, number, seen, reach):
                 break
+    if whole.total and not whole.hits:
+        raise SearchFailed(f"The service counts {whole.total:,} results, but gave none.")
     del whole.hits[reach:]
     if reach < depth and whole.hits:
         whole.warnings.append(f"This service gives at most {reach:,} results, not the {depth:,} asked for.")

@@ -13,7 +13,7 @@ from engines.services.registry import adapters
 from engines.services.secrets import Secrets
 
 KEYS = re.compile(
-    r"""(?:api_?key|access_token|client_secret|subscription[-_]token)
+    r"""(?:api_?key|access_token|client_secret|subscription[-_]token|vqd)
     (?:=|%3D|\\u003d|\\?"\s*:\s*\\?")([\w.~+/-]{8,300})""",
     re.IGNORECASE | re.VERBOSE,
 )
@@ -22,7 +22,8 @@ MAX_KEYS = 20  # beyond that they are the tokens of results' own addresses
 
 def read_reply(data: bytes) -> Listing | None:
     """None if this is no service's reply; SearchFailed if it is the reply of a search that failed."""
-    text = data.decode(json.detect_encoding(data), errors="replace")
+    encoding = json.detect_encoding(data)
+    text = data.decode(encoding, errors="replace")
     reply = parse(text)
     if not isinstance(reply, dict | list):
         return None
@@ -30,6 +31,10 @@ def read_reply(data: bytes) -> Listing | None:
     raw = RawReply(text.encode(), "application/xml" if text.lstrip().startswith("<") else "application/json")
     try:
         listing = _recognised(reply)
+        if listing and text != data.decode(encoding, errors="ignore"):
+            raise SearchFailed(
+                "This reply is not in UTF-8, so its titles would be misread. Save it as UTF-8."
+            )
     except SearchFailed as error:
         failure = error
     else:

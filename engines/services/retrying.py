@@ -4,8 +4,8 @@ from collections.abc import Awaitable, Callable
 
 from engines.http.failures import FetchError, TimedOut, TooLarge, seconds_to_wait
 from engines.listing import SearchFailed
-from engines.services.answers import Answer, Busy, Throttled, quoting
-from engines.services.pacing import LONGEST_WAIT, Gate
+from engines.services.answers import Answer, Busy, Spent, Throttled, quoting
+from engines.services.pacing import LONGEST_WAIT, Gate, try_again
 
 TRIES = 4
 FIRST_WAIT = 1  # seconds, doubled after each try
@@ -30,6 +30,9 @@ async def with_retries(
                 tries += isinstance(error, TimedOut)  # a long wait is repeated once, not three times
             except Busy as busy:
                 failure = busy
+            except Spent as spent:
+                gate.close(REST, str(spent))
+                continue
             else:
                 gate.failures = 0
                 return answer
@@ -75,4 +78,4 @@ async def _wait_or_give_up(gate: Gate, failure: SearchFailed, tries: int) -> Non
     gate.failures += 1
     if not throttled and gate.failures < FAILURES_IN_A_ROW:
         raise failure
-    gate.close(REST, str(failure))
+    gate.close(REST, f"{failure} {try_again(REST)}")

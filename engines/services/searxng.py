@@ -59,6 +59,8 @@ async def _pages(asker: "Asker", values: Values, query: str) -> AsyncGenerator[L
                 f"No result came from {', '.join(silent)}. Check that {TITLE} knows the name."
             )
         yield page
+        if not page.hits:
+            return
 
 
 def _check(named: list[str], answer: Answer) -> None:
@@ -74,8 +76,8 @@ def _check(named: list[str], answer: Answer) -> None:
     rows, failed = rows_of(TITLE, answer.parsed["results"]), _unresponsive(answer.parsed)
     if named and any(_engines_of(row) and _engines_of(row).isdisjoint(named) for row in rows):
         raise SearchFailed(
-            f"{TITLE} answered from {', '.join(sorted(_engines(answer.parsed)))}, not from {', '.join(named)} "
-            "alone. It does not know that name, or its categories are locked.",
+            f"{TITLE} answered from {', '.join(sorted(_engines(answer.parsed)))}, not from "
+            f"{', '.join(named)} alone. It does not know that name, or its categories are locked.",
             hopeless=True,
         )
     if failed and (not rows or not failed.keys().isdisjoint(named)):

@@ -7,9 +7,9 @@ from datetime import UTC, datetime
 from typing import TYPE_CHECKING, Any
 from urllib.parse import parse_qsl
 
-from engines.listing import Hit, Kind, Listing, SearchFailed
+from engines.listing import Hit, Kind, Listing
 from engines.services.adapter import Adapter, Setting, Values, address_of, address_setting, key_setting
-from engines.services.answers import Answer, Busy, not_understood, quoting
+from engines.services.answers import Answer, Busy, Spent, not_understood, quoting
 from engines.services.fields import at, count, link, plain, rows_of, text
 from engines.services.paging import joined
 from engines.services.serpapi_engines import ENGINES, OPTIONS, TITLE, options
@@ -52,7 +52,7 @@ async def _pages(asker: "Asker", values: Values, query: str) -> AsyncGenerator[L
 def _check(answer: Answer) -> None:
     if answer.status == 429 and re.search(r"run out|used up|exhausted", answer.said, re.IGNORECASE):
         reason = quoting(f"The searches of this {TITLE} plan are used up", answer.said)
-        raise SearchFailed(f"{reason} Try again when the plan renews.", hopeless=True)
+        raise Spent(f"{reason} Try again when the plan renews.")
     if answer.ok:
         _raise_error(answer.parsed)
 
@@ -151,8 +151,8 @@ ADAPTERS = [
             *OPTIONS,
             address_setting("https://serpapi.com"),
         ),
-        about="Google, Bing, Yandex and Yahoo images, and Google and Bing web pages. Needs a key; each page of "
-        "results costs one search of your plan. Hit counts for web pages only.",
+        about="Google, Bing, Yandex and Yahoo images, and Google and Bing web pages. Needs a key; "
+        "each page of results costs one search of your plan. Hit counts for web pages only.",
         check=_check_settings,
         read=read,
     )
