@@ -87,19 +87,23 @@ def coco_captions(name: str, text: str) -> Iterator[Caption] | None:
     return None
 
 
+def _id(key: object) -> str:
+    return str(key).removesuffix(".0")  # as a data frame writes whole numbers
+
+
 def _annotations(name: str, images: list[object], annotations: list[object]) -> Iterator[Caption]:
     names: dict[str, str] = {}
     for number, image in enumerate(images, start=1):
         match image:
-            case {"id": int(key) | str(key), "file_name": str(file)}:
-                if names.setdefault(str(key), file) != file:
+            case {"id": int(key) | float(key) | str(key), "file_name": str(file)}:
+                if names.setdefault(_id(key), file) != file:
                     raise Refusal(f"{name}, image {number}: Another image has the id {key}.")
             case _:
                 raise Refusal(f"{name}, image {number}: It needs an “id” and a “file_name”.")
     for number, annotation in enumerate(annotations, start=1):
         match annotation:
-            case {"image_id": key, "caption": str(text)} if str(key) in names:
-                yield Caption(f"annotation {number}", names[str(key)], text)
+            case {"image_id": key, "caption": str(text)} if _id(key) in names:
+                yield Caption(f"annotation {number}", names[_id(key)], text)
             case _:
                 needs = "a “caption”, and the “image_id” of one of the images"
                 raise Refusal(f"{name}, annotation {number}: It needs {needs}.")

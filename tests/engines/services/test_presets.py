@@ -248,7 +248,8 @@ def test_a_recorded_error_is_a_failure(reply):
 
 def test_real_recordings_give_the_manifests_count_and_first_id():
     folder = real_data("engines")
-    manifest = csv.DictReader((folder / "MANIFEST.tsv").read_text().splitlines(), delimiter="\t")
+    lines = (folder / "MANIFEST.tsv").read_text().splitlines()
+    manifest = csv.DictReader(lines, delimiter="\t", quoting=csv.QUOTE_NONE)
     recordings = [row for row in manifest if row["file"].startswith(("solr/", "opensearch/"))]
     assert recordings
     for row in recordings:

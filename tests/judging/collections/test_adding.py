@@ -189,3 +189,23 @@ def test_the_page_takes_a_zip_from_researchers_only():
     added = send(researcher, good)
     assert "2 pictures with 3 captions" in added.text
     assert cast.study.engines.get().connection.secrets["seal"] not in added.text
+
+
+def test_from_a_folder_to_archived_results_on_the_command_line(installation, tmp_path):
+    odd = {"IMG12:30.jpg": picture(3), "IMG12:30.txt": "cat"}
+    root = folder_of(tmp_path / "set", PICTURES | odd | {"c.csv": TABLE})
+    other = tmp_path / "other.zip"
+    other.write_bytes(zipped({"photos/a.jpg": picture(4), "photos/a.txt": "another spaniel"}))
+    installation.run("create", "s")
+    installation.run("import", "s", installation.write_csv("q.csv", [{"query": "spaniel"}, {"query": "cat"}]))
+    installation.run("collection", "s", root, "--name", "mine", "--k1", "0.9")
+    installation.run("collection", "s", other, "--name", "other")
+    shutil.rmtree(root)
+    installation.run("capture", "s")
+    installation.run("fetch", "s")
+    results = {(row["engine"], row["query"]): row["document"] for row in installation.export("s", "results")}
+    assert (results["mine", "cat"], results["other", "cat"]) == ("./IMG12:30.jpg", "")
+    # The same path holds another picture in each, so the two must not share a label.
+    first, second = sorted([results["mine", "spaniel"], results["other", "spaniel"]])
+    assert (first, second[:13]) == ("photos/a.jpg", "photos/a.jpg#")
+    assert [row["status"] for row in installation.export("s", "documents")] == ["ok"] * 3
