@@ -25,7 +25,8 @@ def rows_of(service: str, rows: Any) -> list[dict[str, Any]]:
 
 def count(value: Any) -> int | None:
     """Services send numbers as numbers or as text."""
-    return int(value) if re.fullmatch(r"[0-9]{1,18}", str(value)) else None
+    whole = re.fullmatch(r"([0-9]{1,18})(\.0)?", str(value))
+    return int(whole[1]) if whole else None
 
 
 def link(*candidates: Any) -> str:

@@ -106,7 +106,7 @@ def read(reply: Any) -> Listing | None:
     if not (isinstance(reply, dict) and {"search_metadata", *ROWS.values()} & reply.keys()):
         return None
     _raise_error(reply)
-    asked = reply.get("search_parameters")
+    asked = reply.get("search_parameters") or {}
     name = text(at(asked, "engine"))
     images = (
         name.endswith("_images")
