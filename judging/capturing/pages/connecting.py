@@ -7,7 +7,7 @@ from django.views.decorators.debug import sensitive_post_parameters
 
 from engines.refusal import Refusal
 from judging.access import researcher_of
-from judging.capturing.connections import connect, reconnect, would_screen
+from judging.capturing.connections import WouldMix, connect, reconnect, would_screen
 from judging.capturing.pages.forms import EngineForm
 from judging.capturing.trying import try_engine
 from judging.capturing.values import checked_values, find_adapter
@@ -55,7 +55,10 @@ def edit(request: HttpRequest, slug: str, engine_id: int) -> HttpResponse:
     if "try" not in request.POST and form.is_valid():
         with showing_refusal(request):
             forget_keys, mix = form.cleaned_data.get("forget_keys", False), "mix" in request.POST
-            reconnect(engine, form.values(), forget_keys=forget_keys, mix=mix, by=member)
+            try:
+                reconnect(engine, form.values(), forget_keys=forget_keys, mix=mix, by=member)
+            except WouldMix as refusal:
+                raise Refusal(f"{refusal} To go ahead, tick the box at the end of the form.") from None
             messages.success(request, f"Saved the settings of {engine.name}.")
             return redirect("engines", slug)
     captured = engine.captures.filter(error="", run__isnull=False).exists()
