@@ -136,8 +136,10 @@ def cells(study: str, form: str) -> None:
     from judging.design.screen import read_screen
 
     rows: list[list[object]] = [
-        [cell.topic, cell.popularity, found.cell_target if cell.has_target else None]
-        + [cell.states[state] for state in STATES]
+        [
+            *(cell.topic, cell.popularity, found.cell_target if cell.has_target else None),
+            *(cell.states[state] for state in STATES),
+        ]
         for row in cells_of(found, read_screen(found))
         for cell in row
         if cell.has_target or cell.states

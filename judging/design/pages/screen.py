@@ -36,10 +36,11 @@ def _standing(request: HttpRequest, study: Study, found: Screen) -> dict[str, An
     verdicts = Counter(found.verdict(query.id) for query in queries)
     asked = request.GET.get("verdict", "")
     chosen = [query for query in queries if asked not in list(Verdict) or found.verdict(query.id) == asked]
-    page = page_of(request, chosen)
+    page, engines = page_of(request, chosen), list(study.engines.filter(screens=True))
     return {
         "screen": found,
-        "engines": study.engines.filter(screens=True),
+        "engines": engines,
+        "other_engines": any(engine.name != found.engine for engine in engines),
         "verdicts": [(verdict, verdicts[verdict]) for verdict in Verdict],
         "asked": asked,
         "query_count": len(queries),
