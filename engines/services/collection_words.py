@@ -42,7 +42,7 @@ def _pairs(run: str) -> Iterator[str]:
 
 
 def caption_words(text: str) -> list[str]:
-    words = []
+    words: list[str] = []
     for unspaced, word in _runs(text):
         words += [word] if word else [*unspaced, *_pairs(unspaced)]
     return words

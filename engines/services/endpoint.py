@@ -90,7 +90,7 @@ def _check(values: Values) -> None:
 ADAPTERS = [
     Adapter(
         "endpoint",
-        "Your JSON endpoint",
+        "JSON endpoint",
         chosen_kind,
         _search,
         SETTINGS,

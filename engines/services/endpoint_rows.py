@@ -17,7 +17,7 @@ FIELDS = (
     Setting(
         "image",
         "Path to the image’s address",
-        help="Within a row, such as media.0.url. Part alternatives with |. "
+        help="Within a row, such as media.0.url. Put | between alternatives. "
         "To make an address from an id, write https://example.org/{id}.jpg.",
     ),
     Setting("thumbnail", "Path to the thumbnail’s address"),
