@@ -3,10 +3,11 @@
 import re
 from html import escape
 
+from engines.saved.files import form_of
 from engines.webpages.content import MAX_COPY_CHARACTERS, MAX_TITLE, Content, File, Forward, Unviewable
 from engines.webpages.html_pages import read_html
-from engines.webpages.mhtml import is_mhtml, read_mhtml
-from engines.webpages.parsing import BOMS, plain_text
+from engines.webpages.mhtml import read_mhtml
+from engines.webpages.parsing import BOMS, decode
 from engines.webpages.pdf import read_pdf
 from engines.webpages.sanitising import sanitise
 from engines.webpages.writing import CUT, note
@@ -25,7 +26,7 @@ def read(file: File) -> Content | Forward:
     content = _by_format(file)
     if isinstance(content, Content):
         if content.text.count("\ufffd") > MOST_GARBLED * len(content.text):
-            raise Unviewable("The text is unreadable, since the page names no encoding or the wrong one")
+            raise Unviewable("The text is unreadable, since the page names the wrong encoding")
         content.title = " ".join(_storable(content.title).split())[:MAX_TITLE]
         content.text, content.body = _storable(content.text), sanitise(_storable(content.body))
     return content
@@ -37,7 +38,7 @@ def _by_format(file: File) -> Content | Forward:
         raise Unviewable("The file is empty")
     if start.lstrip().startswith(b"%PDF-"):
         return read_pdf(file.data)
-    if is_mhtml(file.data):
+    if form_of(file.data) == "MHTML":
         return read_mhtml(file)
     if start.startswith(BOMS) or len(BINARY.findall(start)) <= MOST_BINARY:
         if claimed in HTML_TYPES or (claimed in UNKNOWN_TYPES and TAG.search(start.replace(b"\0", b""))):
@@ -49,7 +50,7 @@ def _by_format(file: File) -> Content | Forward:
 
 
 def _read_text(file: File) -> Content:
-    whole = plain_text(file)
+    whole = decode(file)
     text = whole[:MAX_COPY_CHARACTERS]
     return Content("text", "", text, f'<pre dir="auto">{escape(text)}</pre>{note(CUT) * (text != whole)}')
 

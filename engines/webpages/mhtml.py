@@ -1,25 +1,20 @@
 """A page that a browser saved as a single file, with its images."""
 
 import email
-import re
 from dataclasses import replace
+from email.errors import CloseBoundaryNotFoundDefect
 from email.message import Message
 
 from engines.webpages.content import Content, File, Forward, Unviewable
 from engines.webpages.html_pages import read_html
 
-MHTML = re.compile(rb"(?:[\w-]+:.*\n(?:[ \t].*\n)*){0,20}?content-type:\s*multipart/related", re.IGNORECASE)
-
-
-def is_mhtml(data: bytes) -> bool:
-    return bool(MHTML.match(data[:4000]))
-
 
 def read_mhtml(file: File) -> Content | Forward:
-    parts = [part for part in email.message_from_bytes(file.data).walk() if not part.is_multipart()]
+    message = email.message_from_bytes(file.data)
+    parts = list(message.walk())
     page = next((part for part in parts if part.get_content_type() == "text/html"), None)
-    if page is None:
-        raise Unviewable("The MHTML file holds no page")
+    if page is None or CloseBoundaryNotFoundDefect in map(type, message.defects):
+        raise Unviewable("The MHTML file is cut off or damaged")
     url = str(page.get("Content-Location", file.url))
     content = read_html(File(_bytes(page), url, "text/html", page.get_content_charset("")))
     if isinstance(content, Content):

@@ -47,7 +47,7 @@ def obstacle(tree: LexborHTMLParser, content: Content, linked_characters: int) -
     if (
         tree.css_first(CHALLENGE_PARTS)
         or CHALLENGE_TITLE.fullmatch(content.title)
-        or CHALLENGE_WORDS.search(content.text)
+        or _asks_for_proof(content.text)
     ):
         return CHALLENGE
     if tree.css_first("frameset"):
@@ -58,6 +58,12 @@ def obstacle(tree: LexborHTMLParser, content: Content, linked_characters: int) -
     return "" if content.text or content.images else EMPTY
 
 
+def _asks_for_proof(text: str) -> bool:
+    """As its first business, and not under a form at the end."""
+    found = CHALLENGE_WORDS.search(text)
+    return bool(found and found.start() < SHELL_LENGTH)
+
+
 def _is_shell(tree: LexborHTMLParser, content: Content, linked_characters: int) -> bool:
     scripts = [script for script in tree.css("script") if "json" not in (script.attrs.get("type") or "")]
     # In any language, such a notice names JavaScript.
@@ -66,7 +72,10 @@ def _is_shell(tree: LexborHTMLParser, content: Content, linked_characters: int) 
     own = [
         line
         for line in lines
-        if not (ASKS_FOR_SCRIPTS.search(line) or ("javascript" in line.lower() and line in fallbacks))
+        if not (
+            (len(line) < SHELL_LENGTH and ASKS_FOR_SCRIPTS.search(line))
+            or ("javascript" in line.lower() and line in fallbacks)
+        )
     ]
     prose = sum(map(len, own)) - linked_characters
     if not scripts or prose > SHELL_LENGTH:
@@ -74,6 +83,6 @@ def _is_shell(tree: LexborHTMLParser, content: Content, linked_characters: int) 
     return (
         len(own) < len(lines)
         or not (lines or content.images)
-        or any(not mount.text(strip=True) and not mount.css_first("img") for mount in tree.css(MOUNTS))
+        or any(not mount.text(strip=True) and not mount.css_first("img") for mount in tree.css(MOUNTS)[:5])
         or (prose < SHELL_LENGTH / 4 and sum(len(script.text()) for script in scripts) > HEAVY_SCRIPTS)
     )

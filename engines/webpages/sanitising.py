@@ -1,5 +1,7 @@
 """All the markup that a copy may hold. None of it can run, load, submit or navigate."""
 
+import re
+
 import nh3
 
 BLOCKS = {
@@ -12,12 +14,18 @@ INLINE = {
     *("ruby", "s", "samp", "small", "span", "strong", "sub", "sup", "u", "var"),
 }
 CARRIED_OVER = ("dir", "lang", "colspan", "rowspan", "start")
+FORMS = {"src": re.compile(r"[0-9]+"), "lang": re.compile(r"[a-zA-Z]{2,3}(-[a-zA-Z0-9]{1,8})*")}
+
+
+def _checked(tag: str, name: str, value: str) -> str | None:
+    return value if name not in FORMS or FORMS[name].fullmatch(value) else None
+
 
 sanitise = nh3.Cleaner(
     tags=BLOCKS | INLINE | {"a", "img"},
     attributes={"*": set(CARRIED_OVER), "a": {"title", "data-to"}, "img": {"src", "alt", "width"}},
     allowed_classes={"p": {"note"}},
-    attribute_filter=lambda tag, name, value: None if name == "src" and not value.isdecimal() else value,
+    attribute_filter=_checked,
     url_schemes=set(),
     link_rel=None,
 ).clean

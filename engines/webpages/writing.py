@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from html import escape
+from itertools import islice
 
 from selectolax.lexbor import LexborNode
 
@@ -11,6 +12,7 @@ from engines.webpages.content import MAX_COPY_CHARACTERS, MAX_IMAGES, MAX_LINKS,
 from engines.webpages.sanitising import BLOCKS, CARRIED_OVER, INLINE
 
 MAX_DEPTH = 100  # of the copy; what lies deeper is kept, flattened
+MAX_STEPS = 500_000  # tags and pieces of text, after which the copy is cut
 ICON_PIXELS = 32  # no larger, and it is a tracker, a spacer or an icon
 CUT = "The page is longer than this. The copy ends here."
 UNSEEN = {
@@ -23,6 +25,8 @@ RENAMED = {
     **{"legend": "p", "summary": "p", "menu": "ul", "strike": "s", "tt": "code", "button": "small"},
     **dict.fromkeys(("listing", "plaintext", "xmp"), "pre"),
 }
+SET_APART = {"a", "button", "label"}  # by the site's styles, where the markup has no space
+KEPT_EMPTY = {"td", "th"}
 HIDING = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 PIXELS = re.compile(r"\s*([0-9]{1,5})(?:px)?\s*")
 Attributes = Mapping[str, str | None]
@@ -43,6 +47,8 @@ class Writer:
         self._text: list[str] = []
         self._places: dict[str, int] = {}
         self._open: list[str] = []
+        self._starts: list[int] = []  # where in the markup each open element is
+        self._last_seen = -1  # where the last thing is that shows
         self._length = 0
 
     @property
@@ -54,7 +60,9 @@ class Writer:
     def write(self, root: LexborNode) -> None:
         # A stack and not recursion, since pages nest deeper than Python does. A string ends an element.
         to_do: list[LexborNode | str] = [root]
-        while to_do and self._length < MAX_COPY_CHARACTERS:
+        for _ in range(MAX_STEPS):
+            if not to_do or self._length >= MAX_COPY_CHARACTERS:
+                break
             node = to_do.pop()
             if isinstance(node, str):
                 self._end(node)
@@ -66,13 +74,15 @@ class Writer:
         if to_do:
             self.markup += [f"</{tag}>" for tag in reversed(self._open) if tag] + [note(CUT)]
 
-    def _add(self, markup: str) -> None:
+    def _add(self, markup: str, *, seen: bool = True) -> None:
+        if seen:
+            self._last_seen = len(self.markup)
         self.markup.append(markup)
         self._length += len(markup)
 
     def _words(self, text: str) -> None:
         text = text[: MAX_COPY_CHARACTERS - self._length]
-        self._add(escape(text, quote=False))
+        self._add(escape(text, quote=False), seen=bool(text.strip()))
         self._text.append(text)
         if "a" in self._open:
             self.linked_characters += len(text.strip())
@@ -88,24 +98,33 @@ class Writer:
             if not _is_icon(attributes):
                 self._add(note(f"{EMBEDDED[tag]} was here. It is not in the copy."))
             return None
+        if tag in SET_APART and node.prev and node.prev.is_element_node:
+            self._words(" ")
         tag = "nav" if attributes.get("role") == "navigation" else RENAMED.get(tag, tag)
         if tag in BLOCKS:
             self._text.append("\0")
         if tag in ("br", "hr") or len(self._open) >= MAX_DEPTH:
-            self._add("<hr>" if tag == "hr" else "<br>" if tag in BLOCKS else "")
+            if tag in BLOCKS:
+                self._add("<hr>" if tag == "hr" else "<br>")
             return ""
         kept = {name: attributes[name] for name in CARRIED_OVER if attributes.get(name)}
         if tag == "a":
             kept = self._link(attributes.get("href") or "")
         if (tag in ("a", "span") and not kept) or not (tag in BLOCKS or tag in INLINE or tag == "a"):
             return ""
-        self._add(_start_tag(tag, kept))
+        self._add(_start_tag(tag, kept), seen=False)
         self._open.append(tag)
+        self._starts.append(len(self.markup) - 1)
         return tag
 
     def _end(self, tag: str) -> None:
         if tag:
-            self._add(f"</{self._open.pop()}>")
+            self._open.pop()
+            start = self._starts.pop()
+            if self._last_seen > start or tag in KEPT_EMPTY:
+                self._add(f"</{tag}>")
+            else:  # it held only icons, or what a script was to fill in
+                self.markup[start] = ""
         if tag in BLOCKS:
             self._text.append("\0")
 
@@ -122,7 +141,7 @@ class Writer:
     def _image(self, node: LexborNode, attributes: Attributes) -> None:
         source = addresses.image_source(attributes)
         if (not source or source.startswith("data:")) and node.parent and node.parent.tag == "picture":
-            alternative = node.parent.css_first("source")
+            alternative = next((each for each in islice(node.parent.iter(), 5) if each.tag == "source"), None)
             source = (alternative and addresses.image_source(alternative.attributes)) or source
         if not source or _is_icon(attributes):
             return
