@@ -1,3 +1,8 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from judging.bookmarklet import checklist, receiving
+
+urlpatterns = [
+    path("browser/checklist", checklist.checklist, name="checklist"),
+    path("browser/receive", receiving.receive, name="receive-snapshot"),
+]
