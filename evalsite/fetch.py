@@ -16,7 +16,7 @@ from judging.webpages import fetcher
 from judging.webpages.retrying import retry_pages
 from judging.webpages.work import archive_all
 
-NOUNS = {Kind.IMAGE: "picture", Kind.PAGE: "page"}
+NOUNS: dict[str, str] = {Kind.IMAGE: "picture", Kind.PAGE: "page"}
 
 
 def fetch_study(study: Study, *, retry: bool = False) -> list[str]:
@@ -32,14 +32,14 @@ def fetch_study(study: Study, *, retry: bool = False) -> list[str]:
     return [line for kind in NOUNS for line in _summary(study, kind, even_if_none=kind == own)]
 
 
-def _share(study: Study, kind: Kind, work: Callable[[int], None], claim_size: int) -> None:
+def _share(study: Study, kind: str, work: Callable[[int], None], claim_size: int) -> None:
     waiting = pending.pending(study.id, kind).count()
     processes = min(core_count(), 4, 1 + waiting // claim_size)
     with _progress(study, kind, waiting) as show:
         run_in_processes(lambda: work(study.id), processes=processes, while_waiting=show)
 
 
-def _summary(study: Study, kind: Kind, *, even_if_none: bool) -> Iterator[str]:
+def _summary(study: Study, kind: str, *, even_if_none: bool) -> Iterator[str]:
     status = fetch_status(study, kind)
     if status.total or even_if_none:
         yield f"{status.ok:,} of {count(status.total, NOUNS[kind])} in the archive."
@@ -53,7 +53,7 @@ def _summary(study: Study, kind: Kind, *, even_if_none: bool) -> Iterator[str]:
 
 
 @contextmanager
-def _progress(study: Study, kind: Kind, total: int) -> Iterator[Callable[[], None]]:
+def _progress(study: Study, kind: str, total: int) -> Iterator[Callable[[], None]]:
     if not sys.stderr.isatty():
         yield lambda: None
         return
