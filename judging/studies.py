@@ -5,6 +5,7 @@ from itertools import takewhile
 from typing import Any
 
 from django.db import IntegrityError, transaction
+from django.utils.text import slugify
 
 from engines.refusal import Refusal
 from judging.compiled import compiled
@@ -57,6 +58,13 @@ def ask_screen(study: Study) -> Question:
 def engines_of(question: Question) -> list[Engine]:
     """Those whose lists this question is asked about."""
     return list(question.study.engines.filter(screens=question.key == Question.Key.SCREEN))
+
+
+def free_slug(title: str) -> str:
+    stem = slugify(title)[:56].strip("-_") or "study"
+    taken = set(Study.objects.filter(slug__startswith=stem).values_list("slug", flat=True))
+    slugs = (stem if number == 1 else f"{stem}-{number}" for number in range(1, len(taken) + 2))
+    return next(slug for slug in slugs if slug not in taken)
 
 
 @transaction.atomic

@@ -43,10 +43,10 @@ def read_reply(data: bytes) -> Listing | None:
 
 
 def _readers() -> list[Callable[[Any], Listing | None]]:
-    from engines.services import duckduckgo, endpoint
+    from engines.services import endpoint
 
     known = [adapter.read for adapter in adapters().values() if adapter.read]
-    return [*known, duckduckgo.read, endpoint.read_reply, _bare_error]
+    return [*known, endpoint.read_reply, _bare_error]
 
 
 def _recognised(reply: Any) -> Listing | None:

@@ -11,9 +11,8 @@ from judging.capturing.starter_queries import GUIDELINES, NOTE, QUERIES
 from judging.log import log
 from judging.members import add_owner
 from judging.models import Query, Run
-from judging.pages.studies import _free_slug
 from judging.scales import parse_scale
-from judging.studies import create_study
+from judging.studies import create_study, free_slug
 
 TITLE = "Commons and Openverse"
 ENGINES = {"commons": "Wikimedia Commons", "openverse": "Openverse"}
@@ -24,7 +23,7 @@ DEPTH = 20
 @transaction.atomic
 def create_starter(*, slug: str = "", owner: User | None = None) -> Run:
     study = create_study(
-        slug=slug or _free_slug("starter"),
+        slug=slug or free_slug("starter"),
         title=TITLE,
         scale=parse_scale("binary"),
         depth=DEPTH,

@@ -9,8 +9,9 @@ from typing import NamedTuple
 from engines.refusal import Refusal
 from judging.collections.files import Files, suffix
 from judging.collections.finding import Finder
-from judging.collections.formats import Caption, coco_captions, decoded, table_captions
+from judging.collections.formats import Caption, coco_captions, table_captions
 from judging.files.sources import MAX_TABLE_BYTES
+from judging.files.tables import decoded
 from judging.files.zips import check_size
 from judging.text import count, tidy
 

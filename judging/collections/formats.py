@@ -1,18 +1,12 @@
 """The files that list captions: tables, and COCO's JSON."""
 
-import csv
-import io
 import json
 import re
 from collections.abc import Iterator
-from itertools import islice
 from typing import NamedTuple
 
-import chardet
-
 from engines.refusal import Refusal
-from judging.files.columns import column_name
-from judging.files.tables import ENCODINGS, HEADER_WITHIN, RowError, Table
+from judging.files.tables import RowError, Table, possible_tables
 
 # The most telling first.
 FILE_COLUMNS = (
@@ -30,17 +24,6 @@ class Caption(NamedTuple):
     text: str
 
 
-def decoded(name: str, data: bytes) -> str:
-    try:
-        found = chardet.detect(data, max_bytes=len(data) or 1, include_encodings=ENCODINGS)
-        text = data.decode(found["encoding"] or "utf-8")
-    except UnicodeDecodeError:
-        text = "\0"
-    if "\0" in text:
-        raise Refusal(f"{name} is not text. Save it in UTF-8.")
-    return text
-
-
 def _columns(header: list[str], names: tuple[str, ...], ignored: str) -> list[int]:
     bare = [re.sub(ignored, "", column) for column in header]
     best = next((name for name in names if name in bare), None)
@@ -50,14 +33,11 @@ def _columns(header: list[str], names: tuple[str, ...], ignored: str) -> list[in
 def table_captions(name: str, text: str) -> Iterator[Caption] | None:
     """None unless it has a file column and a caption column. caption_1, caption_2 and so on all count."""
     candidates = []
-    for delimiter in ",;\t|":
-        start = csv.reader(io.StringIO(text[: 2**16], newline=""), delimiter=delimiter, skipinitialspace=True)
-        for number, cells in enumerate(islice(start, HEADER_WITHIN), start=1):
-            header = list(map(column_name, cells))
-            files = _columns(header, FILE_COLUMNS, r"[\s_.-]")
-            captions = _columns(header, CAPTION_COLUMNS, r"[\s\d_.-]")
-            if files and captions:
-                candidates.append((Table(name, text, delimiter, number, header), files, captions))
+    for table in possible_tables(name, text):
+        files = _columns(table.header, FILE_COLUMNS, r"[\s_.-]")
+        captions = _columns(table.header, CAPTION_COLUMNS, r"[\s\d_.-]")
+        if files and captions:
+            candidates.append((table, files, captions))
     if not candidates:
         return None
     table, files, captions = min(candidates, key=lambda candidate: candidate[0].header_row)

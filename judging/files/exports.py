@@ -8,14 +8,14 @@ from django.db.models import Q
 from engines.refusal import Refusal
 from judging import bulk
 from judging.crowd import MEDIAN, checked_consensus, pools_by
+from judging.design.query_table import query_lines
 from judging.files import remarks
 from judging.files.drafts import reused_paths
 from judging.files.tables import csv_lines
 from judging.files.trec import qrels_lines, run_lines
 from judging.grids.save import shown_answer
-from judging.models import RULINGS, Document, Engine, Judgement, Purpose, Query, Question, Result
+from judging.models import RULINGS, Document, Engine, Judgement, Purpose, Question, Result
 from judging.pool import GROUP, document_names, read_pools
-from judging.queries import facet_names
 from judging.scales import CANNOT
 from judging.studies import engines_of
 from judging.text import fold
@@ -53,13 +53,7 @@ class _Naming:
 
 
 def _queries(question: Question, engines: list[Engine]) -> Iterator[str]:
-    queries: list[Query] = list(question.study.queries.all())
-    facets = facet_names([query.facets for query in queries])
-    rows = (
-        (query.text, query.key, query.description, query.hits, query.excluded, *map(query.facets.get, facets))
-        for query in queries
-    )
-    return csv_lines(["query", "id", "description", "hits", "excluded", *facets], rows)
+    return query_lines(question.study)
 
 
 def _results(question: Question, engines: list[Engine]) -> Iterator[str]:

@@ -118,6 +118,8 @@ def plan_import(question: Question, read: Sequence[Read], options: Options) -> P
         plan.files.append({"name": table.name, "kind": kind, "digest": digest, "engines": sorted(engines)})
         return True
 
+    of_snippets = question.subject == Question.Key.SNIPPET
+    whose = [options.engine] if of_snippets and options.engine else []
     saved: list[Arrival] = []  # pages that are given in a row may be parts of one list
     for file in read:
         if isinstance(file, Arrival):
@@ -131,7 +133,8 @@ def plan_import(question: Question, read: Sequence[Read], options: Options) -> P
             continue
         content = hashlib.sha256(source.data).hexdigest()
         kinds = _kinds(table, options)
-        if kinds == ["judgements"] and not options.kind and find_column(table.header, "engine") is not None:
+        names_engines = find_column(table.header, "engine") is not None and not of_snippets
+        if kinds == ["judgements"] and not options.kind and names_engines:
             plan.notes.append(
                 f"{table.name} was read as judgements only. For its ranked lists, import it as results too."
             )
@@ -145,8 +148,10 @@ def plan_import(question: Question, read: Sequence[Read], options: Options) -> P
                 listed = [(each.query.position, each.engine.name, each.digest) for each in lists]
                 if is_new(table, kind, listed, list({each.engine.name for each in lists})):
                     plan.lists += lists
-            elif is_new(table, kind, (content, question.key, options.query, options.judge)):
-                plan.add_answers(read_judgements(plan, table, source, judge=options.judge))
+            elif is_new(table, kind, (content, question.key, options.query, options.judge, *whose)):
+                plan.add_answers(
+                    read_judgements(plan, table, source, judge=options.judge, engine=options.engine)
+                )
     plan_arrivals(plan, saved, imported)
     # What alters the study's figures is said first, since only so many notes are shown.
     about_files, plan.notes = plan.notes, []

@@ -142,6 +142,13 @@ class Plan:
     def lists_pages(self, engine: Engine) -> bool:
         return engine.screens or self.study.kind == Study.Kind.DOCUMENTS
 
+    def check_role(self, engine: Engine) -> None:
+        if self.question.key == Question.Key.SCREEN and not engine.screens:
+            raise Refusal(
+                f"“{engine.name}” is one of the engines that this study compares. "
+                "Give the lists for the ambiguity screen another engine name."
+            )
+
     def new_list(
         self, query: PlannedQuery, engine: Engine, entries: list[Entry], **facts: Any
     ) -> PlannedList:

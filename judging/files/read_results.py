@@ -4,6 +4,7 @@ from functools import cache
 
 from engines.refusal import Refusal
 from judging import bulk
+from judging.design.popularity import given_facets, giving_facets
 from judging.fetching.pending import host_of
 from judging.files.columns import find_column, has_query_ids, names_documents, picker, whole_number
 from judging.files.plan import Entry, Plan, PlannedList, PlannedQuery
@@ -81,8 +82,9 @@ def _gather(plan: Plan, table: Table, source: Source, engine: str) -> dict[tuple
         query = plan.query(text, key, may_be_id=not has_query_ids(table.header))
         given = zip(USUAL_FACETS, facet_cells, strict=True)
         facets = {name: plan.facet_value(name, cell) for name, cell in given if cell}
-        query.change(facets={**facets, **query.row.facets})
+        query.change(**giving_facets(query.row, {**facets, **given_facets(query.row)}))
         named = plan.engine(engine or engine_cell)
+        plan.check_role(named)
         return lists.setdefault((query, fold(named.name)), []), plan.lists_pages(named)
 
     for chunk in bulk.chunks(table.rows(), 10_000):

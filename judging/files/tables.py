@@ -81,28 +81,38 @@ def _names(cells: list[str]) -> list[str]:
     return [column_name(_unguarded(cell)) for cell in cells]
 
 
-def read_table(name: str, data: bytes, *, query: str = "") -> Table:
-    if not data.strip():
-        raise Refusal(f"{name} is empty.")
-    if data.startswith(b"\x1f\x8b"):
-        raise Refusal(f"{name} is gzipped. Unpack it, and import the CSV file.")
+def decoded(name: str, data: bytes) -> str:
     try:
-        found = chardet.detect(data, max_bytes=len(data), include_encodings=ENCODINGS)
+        found = chardet.detect(data, max_bytes=len(data) or 1, include_encodings=ENCODINGS)
         text = data.decode(found["encoding"] or "utf-8")
     except UnicodeDecodeError:
         text = "\0"
     if "\0" in text:
         raise Refusal(f"{name} is not a text table. Save it as CSV, in UTF-8.")
+    return text
+
+
+def possible_tables(name: str, text: str, delimiters: str = ",;\t|") -> Iterator[Table]:
+    """One for each delimiter and each row that could be the header."""
+    for delimiter in delimiters:
+        for number, cells in enumerate(islice(_reader(text[: 2**16], delimiter), HEADER_WITHIN), start=1):
+            if "".join(cells).strip():
+                yield Table(name, text, delimiter, number, _names(cells))
+
+
+def read_table(name: str, data: bytes, *, query: str = "") -> Table:
+    if not data.strip():
+        raise Refusal(f"{name} is empty.")
+    if data.startswith(b"\x1f\x8b"):
+        raise Refusal(f"{name} is gzipped. Unpack it, and import the CSV file.")
+    text = decoded(name, data)
     for other, pattern in OTHER_FORMATS.items():
         if pattern.match(text):
             raise Refusal(f"{name} is {other}, which cannot be imported. Save it as CSV.")
     candidates = [
-        Table(name, text, delimiter, number, header)
-        for delimiter in ",;\t|"
-        for number, header in enumerate(
-            map(_names, islice(_reader(text[: 2**16], delimiter), HEADER_WITHIN)), start=1
-        )
-        if any(map(is_query_column, header)) or (query and names_documents(header))
+        table
+        for table in possible_tables(name, text)
+        if any(map(is_query_column, table.header)) or (query and names_documents(table.header))
     ]
     if not candidates:
         raise Refusal(f"{name} has no “query” column. Its first row should name the columns.")

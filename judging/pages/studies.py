@@ -6,7 +6,6 @@ from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
-from django.utils.text import slugify
 
 from judging.access import member_of, researcher_of, visible_studies
 from judging.design.popularity import waiting_shifts
@@ -26,7 +25,14 @@ from judging.pages.steps import (
 )
 from judging.remarks import MAX_REASON, MAX_REASONS
 from judging.scales import parse_scale
-from judging.studies import MAX_OVERLAP, asked_questions, change_study, create_study, saves_since_finishing
+from judging.studies import (
+    MAX_OVERLAP,
+    asked_questions,
+    change_study,
+    create_study,
+    free_slug,
+    saves_since_finishing,
+)
 from judging.text import tidy
 from judging.versions import study_stamp
 from judging.workload import total, workloads
@@ -90,7 +96,7 @@ class NewStudyForm(StudyForm):
     def create(self) -> Study:
         fields = {name: value for name, value in self.cleaned_data.items() if value}
         start, scale = fields.pop("start", Study.Kind.IMAGES), fields.pop("scale", "")
-        fields["slug"] = _free_slug(fields["title"])
+        fields["slug"] = free_slug(fields["title"])
         if start in TEMPLATES:
             return create_from_template(start, **fields)
         return create_study(kind=start, scale=parse_scale(scale), **fields)
@@ -150,13 +156,6 @@ class SettingsForm(StudyForm):
 
 def _of_pages(text: str) -> str:
     return text.replace("An image", "A page").replace("an image", "a page").replace("image", "page")
-
-
-def _free_slug(title: str) -> str:
-    stem = slugify(title)[:56].strip("-_") or "study"
-    taken = set(Study.objects.filter(slug__startswith=stem).values_list("slug", flat=True))
-    slugs = (stem if number == 1 else f"{stem}-{number}" for number in range(1, len(taken) + 2))
-    return next(slug for slug in slugs if slug not in taken)
 
 
 def new(request: HttpRequest) -> HttpResponse:

@@ -73,7 +73,8 @@ def test_a_new_list_keeps_the_grades_of_snippets_that_read_the_same_and_no_other
     load(cast, GRADES)
     load(
         cast,
-        f"query,engine,page_url,title,snippet\nheron,two,{A},Herons,Wading birds <b>\nheron,two,{B},Cranes,New words\n",
+        "query,engine,page_url,title,snippet\n"
+        f"heron,two,{A},Herons,Wading birds <b>\nheron,two,{B},Cranes,New words\n",
     )
     assert figures(cast, "Gain@2")["two"] == (0.5, 0.5, True)
 
@@ -127,3 +128,11 @@ def test_every_page_of_figures_stays_with_the_chosen_question(cast):
         assert researcher.page(f"{page}?question=screen").status_code == 404
     download = researcher.page("export/labels?question=snippet")
     assert b"".join(download).decode() == exported(cast, "labels")
+
+
+def test_a_list_for_the_screen_cannot_replace_an_engines_pictures():
+    cast = Cast()
+    cast.rank({("rose", "google"): ["p1"]})
+    ask_screen(cast.study)
+    with pytest.raises(Refusal, match="another engine name"):
+        load(cast, f"query,engine,page_url\nrose,Google,{A}\n", "screen")

@@ -121,18 +121,6 @@ def test_rows_saved_alone_are_read():
     assert read([{"position": 1, "link": row["link"], "displayed_link": "b"}]).kind == "documents"
 
 
-def test_duckduckgo_is_read():
-    row = {
-        "image": "https://a.example/1.jpg",
-        "thumbnail": "https://t.example/1",
-        "url": "https://a.example/",
-        "title": "A",
-    }
-    listing = read({"query": "cat", "results": [row], "next": "i.js?q=cat&s=100"})
-    assert (listing.query, listing.first_rank, listing.hits) == ("cat", 1, [Hit(*row.values())])
-    assert read({"query": "cat", "results": [row], "next": "i.js?q=cat&s=200"}).first_rank == 101
-
-
 @pytest.mark.parametrize(
     ("data", "reason"),
     [
@@ -146,7 +134,6 @@ def test_duckduckgo_is_read():
             "no answer from bing",
         ),
         (b'<rsp stat="fail"><err code="100" msg="Invalid API Key"/></rsp>', "Flickr did not accept the key"),
-        (b'{"challenge": {}}', "DuckDuckGo blocked"),
         (b'{"type": "images", "results": [1]}', "not a list of results"),
     ],
 )

@@ -41,4 +41,4 @@ def test_an_installed_plug_in_is_found_among_broken_ones(tmp_path, monkeypatch, 
         "namesake",
     ]
     assert titles(with_asker(lambda asker: asker.search(found["museum"], {}, "vase", 5))) == ["vase"]
-    assert read_reply(b'{"query": "cat", "vqd": {}, "results": []}').engine == "DuckDuckGo Images"
+    assert read_reply(b'{"response": {"numFound": 0, "docs": []}, "responseHeader": {}}').hits == []
