@@ -10,11 +10,12 @@ import time
 from pathlib import Path
 
 from tests.installation import Installation
-from tests.judging.capturing.echoing_host import KEY, EchoingHost
+from tests.judging.capturing.echoing_host import EchoingHost
+from tests.search_plays import KEY
 
 
 def main(queries: int, depth: int) -> None:
-    with tempfile.TemporaryDirectory() as folder, EchoingHost(length=depth) as host:
+    with tempfile.TemporaryDirectory() as folder, EchoingHost(results=depth) as host:
         site = Installation(Path(folder), KEY=KEY)
         site.run("create", "study")
         site.run("import", "study", site.write_csv("q.csv", [{"query": f"q {n}"} for n in range(queries)]))

@@ -5,11 +5,12 @@ from playwright.sync_api import expect
 from tests.browser.test_agreement import check
 from tests.cast import picture
 from tests.installation import Installation
-from tests.judging.capturing.echoing_host import KEY, EchoingHost
+from tests.judging.capturing.echoing_host import EchoingHost
+from tests.search_plays import KEY
 
 
 def test_capturing_in_the_browser(browser, tmp_path, request):
-    with EchoingHost(picture, length=2) as host:
+    with EchoingHost(picture, results=2) as host:
         addresses = {f"EVALSITE_{name}_ADDRESS": host.base for name in ("COMMONS", "OPENVERSE")}
         installation = Installation(tmp_path, **addresses)
         request.addfinalizer(installation.close)

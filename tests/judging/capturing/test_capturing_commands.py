@@ -13,7 +13,10 @@ from evalsite.cli import evalsite
 from judging.accounts import owner_account
 from judging.capturing.work import work_on_due
 from judging.models import Capture, Connection, Schedule, Study
-from tests.judging.capturing.echoing_host import KEY, EchoingHost
+from tests.judging.capturing.echoing_host import EchoingHost
+from tests.search_plays import KEY
+
+pytestmark = pytest.mark.django_db
 
 WRONG = "an-expired-key-of-ours"
 
@@ -130,7 +133,7 @@ def test_a_refused_command_changes_nothing(lab, host, arguments, cause):
 
 
 def test_the_starter_study_by_command_and_by_button(host):
-    host.length = 25
+    host.results = 25
     run("starter")
     study = Study.objects.get(slug="starter")
     cells = Counter((query.facets["topic"], query.facets["popularity"]) for query in study.queries.all())
@@ -139,7 +142,7 @@ def test_the_starter_study_by_command_and_by_button(host):
     assert Counter(service for service, _ in host.searches) == {"commons": 18, "openverse": 18}  # within 20
     capture = Capture.objects.get(engine__name="Wikimedia Commons", query__text="red fox")
     urls = capture.results.order_by("rank").values_list("document__image_url", flat=True)
-    assert (list(urls), capture.hits) == (host.pictures("commons", "red fox")[:20], 4321)
+    assert (list(urls), capture.hits) == (host.pictures("commons", "red fox")[:20], host.results)
 
     browser = Client()
     assert browser.post("/starter").url == "/account"

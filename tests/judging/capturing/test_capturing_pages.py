@@ -14,6 +14,8 @@ from judging.models import Capture, Connection, RankingView, Schedule
 from tests.cast import Cast, picture
 from tests.picture_host import PictureHost
 
+pytestmark = pytest.mark.django_db
+
 KEY = "a-long-secret"
 ADD = "engines/add?service=scripted"
 SCRIPT = "<script>alert(1)</script>"

@@ -9,6 +9,8 @@ from judging.models import Connection
 from tests.cast import Cast
 from tests.judging.capturing.scripted import image_hit
 
+pytestmark = pytest.mark.django_db
+
 KEY = "a-long-secret"
 
 

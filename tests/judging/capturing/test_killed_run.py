@@ -33,7 +33,7 @@ def test_a_run_leaves_room_for_pictures_and_ends_once_after_its_worker_is_killed
         ):
             return database.execute(statement).fetchall()
 
-    with EchoingHost(picture, length=1) as host:
+    with EchoingHost(picture, results=1) as host:
         host.held = {QUERIES[20]}
         installation.run("studies")
         installation.run("shell", "-c", SET_UP.format(queries=QUERIES, services=SERVICES, address=host.base))
@@ -55,7 +55,8 @@ def test_a_run_leaves_room_for_pictures_and_ends_once_after_its_worker_is_killed
     once = Counter((service, query) for service in SERVICES for query in QUERIES)
     assert Counter(host.searches) == once + Counter((service, QUERIES[20]) for service in SERVICES)
     stored = sql(
-        "SELECT engine.name, query.text FROM judging_capture JOIN judging_engine engine ON engine.id = engine_id "
+        "SELECT engine.name, query.text FROM judging_capture "
+        "JOIN judging_engine engine ON engine.id = engine_id "
         "JOIN judging_query query ON query.id = query_id WHERE length = 1"
     )
     assert Counter(stored) == once

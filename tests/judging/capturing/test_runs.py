@@ -21,6 +21,8 @@ from judging.queries import change_query
 from judging.studies import change_study, remove_engine
 from tests.judging.capturing.scripted import image_hit
 
+pytestmark = pytest.mark.django_db
+
 QUERIES = ["rose", "tulip", "lily"]
 
 

@@ -10,6 +10,8 @@ from judging.capturing.work import is_due, work_on_due
 from judging.models import Schedule
 from judging.studies import change_study
 
+pytestmark = pytest.mark.django_db
+
 
 def overdue(lab, **late):
     set_schedule(lab.study, 24, by=None)
