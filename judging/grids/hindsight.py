@@ -7,8 +7,8 @@ from django.db.models import Q
 from django.utils import timezone
 
 from judging.compiled import compiled
-from judging.models import Grid, Member, Purpose, Question, Result
-from judging.pool import Item, groups_of
+from judging.models import Document, Grid, Member, Purpose, Question, Result
+from judging.pool import Item
 
 Key = Question.Key
 PageGrids = list[tuple[int, list[int], datetime]]
@@ -31,11 +31,13 @@ def _given_away(page_grids: PageGrids, snippets: Collection[int]) -> set[int]:
     if not page_grids:
         return set()
     results = Result.objects.filter(snippet_document__in=snippets)
-    pairs = list(results.values_list("snippet_document", "document").distinct())
+    rows = set(results.values_list("snippet_document", "document", "document__study", "document__group"))
     dealt = {document for _, documents, _ in page_grids for document in documents}
-    groups = groups_of(dealt.union(page for _, page in pairs))
-    known = {groups.get(document) for document in dealt}
-    return {snippet for snippet, page in pairs if groups[page] in known}
+    duplicates = Document.with_unready.filter(
+        study__in={study for _, _, study, _ in rows}, group__in={group for *_, group in rows} - {None}
+    )
+    known = {group for document, group in duplicates.values_list("id", "group") if document in dealt}
+    return {snippet for snippet, page, _, group in rows if page in dealt or group in known}
 
 
 def with_hindsight(grid: Grid) -> set[int]:

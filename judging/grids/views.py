@@ -10,6 +10,7 @@ from judging.grids.agenda import agenda_of, noun_for
 from judging.grids.subjects import COPY
 from judging.models import RULINGS, Document, Purpose, Reference
 from judging.pictures import picture_response
+from judging.webpages.copies import copy_response
 
 BACK_TO = {"judging": "study", "adjudication": "agreement", "gold": "gold"}
 
@@ -55,9 +56,11 @@ def picture(request: HttpRequest, key: str, position: int, size: str) -> HttpRes
         return picture_response(sha256, size)
     if kind != Document.Kind.PAGE or size != COPY:
         raise Http404
-    from judging.webpages.copies import copy_response
-
-    return copy_response(request, Document.with_unready.get(id=grid.documents[position]))
+    response = copy_response(request, Document.with_unready.get(id=grid.documents[position]))
+    # The judging page has to scroll the copy and hear keys in it. Scripts stay forbidden.
+    policy = response["Content-Security-Policy"]
+    response["Content-Security-Policy"] = policy.replace("sandbox;", "sandbox allow-same-origin;", 1)
+    return response
 
 
 def reference(request: HttpRequest, key: str, reference_id: int, size: str) -> HttpResponse:

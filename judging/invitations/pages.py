@@ -41,7 +41,10 @@ class TermsForm(forms.Form):
         help_text="Empty keeps the present date.",
     )
     quota = forms.IntegerField(
-        required=False, min_value=1, max_value=MAX_QUOTA, help_text="Images per judge. Empty sets no limit."
+        required=False,
+        min_value=1,
+        max_value=MAX_QUOTA,
+        help_text="Images, snippets and pages per judge. Empty sets no limit.",
     )
     consent = forms.CharField(
         label="Consent text",

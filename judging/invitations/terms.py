@@ -26,7 +26,7 @@ def set_terms(invitation: Invitation, terms: dict[str, Any]) -> None:
     if not 1 <= (invitation.places or 0) <= MAX_PLACES:
         raise Refusal(f"A link has from 1 to {MAX_PLACES:,} places.")
     if invitation.quota is not None and not 1 <= invitation.quota <= MAX_QUOTA:
-        raise Refusal(f"The quota is from 1 to {MAX_QUOTA:,} images per judge.")
+        raise Refusal(f"The quota is from 1 to {MAX_QUOTA:,} items per judge.")
     if len(invitation.consent) > MAX_CONSENT or "\0" in invitation.consent:
         raise Refusal(f"The consent text must be plain text of at most {MAX_CONSENT:,} characters.")
     _check_url(invitation)

@@ -171,6 +171,16 @@ def test_a_late_snippet_of_a_page_that_was_dealt_is_marked_unblinded_and_a_new_p
     assert unblinded() == [("ann", "snippet", "a"), ("ann", "snippet", "b")]
 
 
+def test_a_duplicate_of_a_page_gives_its_snippet_away_too():
+    cast = web({"heron": "a"})
+    judge = cast.judge("ann")
+    work_through(judge)
+    add_list(cast, "stork", "bc")
+    cast.study.documents.filter(name__in=[url("a"), url("b")]).update(group=7)
+    work_through(judge)
+    assert unblinded() == [("ann", "snippet", "b")]
+
+
 @pytest.mark.parametrize("stays", [True, False])
 def test_a_late_snippet_is_left_to_a_judge_who_is_at_work_and_has_not_had_its_page(stays):
     cast = web({"heron": "ab", "stork": "c"})
