@@ -2,7 +2,6 @@
 
 import time
 
-from judging.capturing import work as capturing
 from judging.duplicates.queue import ready
 from judging.duplicates.run import GROUPING
 from judging.fetching import pending
@@ -27,6 +26,8 @@ class _YieldingFetcher(PageFetcher):
 
 
 def _other_work_waits() -> bool:
+    from judging.capturing import work as capturing
+
     return pending.due().exists() or capturing.is_due() or any(ready(stage).exists() for stage in GROUPING)
 
 
