@@ -34,7 +34,7 @@ export class Shelf extends Emitter {
   }
 
   // A new scale has a higher id, so a reply that comes late is no news.
-  noteQuestions(ids) {
+  noteQuestions(ids = {}) {
     const news = Object.keys(ids).filter((asks) => ids[asks] > (this.#questions[asks] ?? 0));
     for (const asks of news) this.#questions[asks] = ids[asks];
     if ([...this.#grids.values()].some((grid) => news.includes(grid.asks))) this.emit("rescaled");
