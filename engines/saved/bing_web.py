@@ -8,11 +8,11 @@ from engines.saved.page import Found, Page, Reader
 from engines.saved.values import attribute, hit_count, parameter, text_of, web_address
 
 PAGE_SIZE = 10
-NOT_RESULTS = f"{bing.ADS}, .b_ans, #b_context, li.b_algo li"
+NOT_RESULTS = f"{bing.ADS}, .b_ans, #b_context"
 
 
 def read(page: Page) -> Found | None:
-    blocks = page.all("li.b_algo", outside=NOT_RESULTS)
+    blocks = page.all("li.b_algo", outside=NOT_RESULTS, outermost=True)
     if not blocks:
         return None if bing.shows_images(page) else bing.found_nothing(page, PAGE_SIZE)
     hits = []

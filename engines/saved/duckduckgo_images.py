@@ -10,6 +10,7 @@ from engines.saved.values import dig, parameter, plain, web_address, whole
 
 FIELDS = {"image", "thumbnail", "url", "title"}
 PAGE_SIZE = 100
+UNPLACED = "The reply does not say which page of the results it is, and is taken for the first."
 
 
 def read(reply: Any) -> Listing | None:
@@ -25,7 +26,10 @@ def read(reply: Any) -> Listing | None:
         return None
     hits = [
         Hit(
-            *(web_address(dig(row, name)) for name in ("image", "thumbnail", "url")), plain(dig(row, "title"))
+            web_address(dig(row, "image")),
+            web_address(dig(row, "thumbnail")),
+            web_address(dig(row, "url")),
+            plain(dig(row, "title")),
         )
         for row in rows
     ]
@@ -40,4 +44,5 @@ def read(reply: Any) -> Listing | None:
         first_rank=max(0, (following or 0) - max(PAGE_SIZE, len(rows))) + 1,
         settings={"source": "recorded reply", **({NEXT_PAGE: str(following + 1)} if following else {})},
         replies=[RawReply(kept.encode(), "application/json")],
+        warnings=[UNPLACED] if rows and not following else [],
     )

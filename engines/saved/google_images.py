@@ -75,7 +75,7 @@ def _light(page: Page) -> Found:
 
 def _scripted(page: Page) -> Found:
     """The script may know more results than there are tiles, and a scrolled page has more tiles."""
-    tiles = page.all(TILES, outside=f"{NOT_RESULTS}, [data-lpage] *, .isv-r[data-id] *")
+    tiles = page.all(TILES, outside=NOT_RESULTS, outermost=True)
     places = [whole(attribute(tile, "data-ri")) for tile in tiles]
     if None not in places and len(set(places)) == len(places):
         tiles.sort(key=lambda tile: int(attribute(tile, "data-ri")))

@@ -5,15 +5,18 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import accumulate
 from urllib.parse import urljoin, urlsplit
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from engines.listing import Hit, Kind
+from engines.listing import Hit, Kind, SearchFailed
 from engines.saved.values import attribute, parameter, plain, text_of, web_address
 
 SAVED_FROM = re.compile(r"<!--\s*(?:saved from url=\(\d+\)|Page saved with SingleFile\s+url: )(\S+)")
 PLACEHOLDER = re.compile(r"data:image/(?:svg|gif.{0,200}$)")
+BOXES = re.compile(rb"<(/?)(?:div|section|ul|ol|table)[\s>]", re.IGNORECASE)
+MAX_DEPTH = 2000
 MOST_LINKS_OUT = 8  # on a page without results: help, terms and the like
 ENGINES_HOSTS = re.compile(r"google\.|bing\.|microsoft\.|live\.com|msn\.|yandex\.|ya\.ru|yahoo\.|youtube\.")
 
@@ -21,8 +24,16 @@ ENGINES_HOSTS = re.compile(r"google\.|bing\.|microsoft\.|live\.com|msn\.|yandex\
 Embedded = Callable[[str], str]
 
 
+def _refuse_depth(html: bytes) -> None:
+    """Parsing takes time by the square of the depth."""
+    depths = accumulate(-1 if closing else 1 for closing in BOXES.findall(html))
+    if max(depths, default=0) > MAX_DEPTH:
+        raise SearchFailed(f"This web page is nested deeper than the limit of {MAX_DEPTH:,} elements.")
+
+
 class Page:
     def __init__(self, html: str | bytes, url: str = "", embedded: Embedded | None = None) -> None:
+        _refuse_depth(html.encode(errors="replace") if isinstance(html, str) else html)
         self.tree = LexborHTMLParser(html, encoding=True)
         self.embedded = embedded
         start = html[:2000] if isinstance(html, str) else html[:2000].decode(errors="replace")
@@ -41,14 +52,24 @@ class Page:
     def first(self, selector: str) -> LexborNode | None:
         return self.tree.css_first(selector)
 
-    def all(self, selector: str, *, outside: str = "") -> list[LexborNode]:
-        """In the page's order, each once."""
-        # Not with `:not()`, where lexbor mishandles nested lists of selectors.
-        within = ", ".join(f"{box}, {box} *" for box in outside.split(", ") if box)
-        unwanted = {node.mem_id for node in self.tree.css(within)} if within else set()
-        return list(
-            {node.mem_id: node for node in self.tree.css(selector) if node.mem_id not in unwanted}.values()
-        )
+    def all(self, selector: str, *, outside: str = "", outermost: bool = False) -> list[LexborNode]:
+        """In the page's order, each once. Not by `:not()`, in which lexbor mishandles nested lists."""
+        passed: set[int] = set()
+
+        def pass_over(box: LexborNode) -> None:
+            if box.mem_id not in passed:
+                passed.update(node.mem_id for node in box.traverse())
+
+        for box in self.tree.css(outside) if outside else []:
+            pass_over(box)
+        found = []
+        for node in self.tree.css(selector):
+            if node.mem_id not in passed:
+                found.append(node)
+                if outermost:
+                    pass_over(node)
+                passed.add(node.mem_id)
+        return found
 
     def setting(self, name: str) -> str:
         """From the page's address, or else from its search form."""

@@ -109,6 +109,6 @@ def _doubts(reader: Reader, found: Found) -> list[str]:
     if unseen := sum(not (hit.thumbnail_url or hit.image_url) for hit in known):
         doubts.append(
             f"The file holds no picture for {unseen} of {len(hits)} results, so they cannot be judged. "
-            "Scroll through the page, then save it as a single file (MHTML)."
+            "Let the thumbnails load, then save the page as a single file (MHTML), or zip it with its folder."
         )
     return doubts

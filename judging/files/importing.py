@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from judging import bulk
-from judging.files.batches import Overtaken, latest_batch
+from judging.files.batches import Overtaken, kept_alive, latest_batch, new_batch
 from judging.files.columns import find_column, names_documents
 from judging.files.plan import Plan, Vote
 from judging.files.read_judgements import read_judgements
@@ -15,7 +15,7 @@ from judging.files.read_results import read_results
 from judging.files.remarks import refuse_remarks
 from judging.files.sources import Source
 from judging.files.tables import Table, read_table
-from judging.files.write import write_plan
+from judging.files.write import write_into, write_plan
 from judging.models import RULINGS, Capture, Judgement, Member, Question
 from judging.rescaling import check_current
 from judging.saved.arrivals import Arrival, is_saved, naming, read_listing
@@ -65,24 +65,36 @@ def import_files(
 
 
 def import_read(question: Question, read: Sequence[Read], options: Options, *, by: Member | None) -> Outcome:
-    while True:
-        planned_after = latest_batch(question.study)
-        check_current(question)
-        plan = plan_import(question, read, options)
-        most = MAX_NOTES + NOTES_PER_PAGE * sum(isinstance(each, Arrival) for each in read)
-        notes = plan.notes[:most]
-        if len(plan.notes) > most:
-            notes.append(f"And {count(len(plan.notes) - most, 'more note')}.")
-        if not plan.files and not any(draft.changed for draft in plan.drafts.by_name.values()):
-            return Outcome(NOTHING_NEW, notes)
-        outcome = Outcome(_summary(plan), notes)
-        try:
+    study = question.study
+    planned_after = latest_batch(study)
+    plan = plan_import(question, read, options)
+    outcome = _outcome(plan, read)
+    try:
+        if _has_news(plan):
             write_plan(plan, planned_after=planned_after, by=by)
-        except Overtaken:
-            continue
-        if any(planned.engine.screens for planned in plan.lists):
-            ask_screen(question.study)
-        return outcome
+    except Overtaken:
+        # This time it holds the turn while it plans, or a capture run could overtake it for hours.
+        with new_batch(study) as batch:
+            with kept_alive(batch):
+                plan = plan_import(question, read, options)
+            outcome = _outcome(plan, read)
+            if _has_news(plan):
+                write_into(batch, plan, by=by)
+    if any(planned.engine.screens for planned in plan.lists):
+        ask_screen(study)
+    return outcome
+
+
+def _has_news(plan: Plan) -> bool:
+    return bool(plan.files) or any(draft.changed for draft in plan.drafts.by_name.values())
+
+
+def _outcome(plan: Plan, read: Sequence[Read]) -> Outcome:
+    most = MAX_NOTES + NOTES_PER_PAGE * sum(isinstance(each, Arrival) for each in read)
+    notes = plan.notes[:most]
+    if len(plan.notes) > most:
+        notes.append(f"And {count(len(plan.notes) - most, 'more note')}.")
+    return Outcome(_summary(plan) if _has_news(plan) else NOTHING_NEW, notes)
 
 
 def _kinds(table: Table, options: Options) -> list[str]:
@@ -105,6 +117,7 @@ def _kinds(table: Table, options: Options) -> list[str]:
 
 
 def plan_import(question: Question, read: Sequence[Read], options: Options) -> Plan:
+    check_current(question)
     plan = Plan(question)
     batches = plan.study.batches.filter(ready=True).values_list("files", flat=True)
     imported = {file["digest"] for files in batches for file in files}

@@ -3,12 +3,13 @@
 import hashlib
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
-from engines.listing import Listing
+from engines.listing import Hit, Listing
 from engines.refusal import Refusal
 from engines.saved import form_of, read_saved
+from judging.files.listings import _storable
 from judging.files.plan import Plan, PlannedQuery
 from judging.files.read_results import MAX_RANK
 from judging.files.sources import NoSuchPicture, Source
@@ -16,12 +17,12 @@ from judging.models import Engine, Question, Study
 from judging.text import fold, tidy
 
 WEB_AMONG_IMAGES = (
-    "These are web results, but this is a study of images. Import them into a study made with "
-    "`--kind documents`, or use them for this study's ambiguity screen (`--question screen`)."
+    "These are web results, but this is a study of images. Import them into a study of web documents "
+    "(--kind documents), or use them for this study's ambiguity screen (--question screen)."
 )
 IMAGES_AMONG_WEB = (
     "These are image results, but this is a study of web documents. "
-    "Import them into a study made with `--kind images`."
+    "Import them into a study of images (--kind images)."
 )
 
 
@@ -65,7 +66,10 @@ def read_listing(source: Source) -> Listing:
         except (NoSuchPicture, ValueError):
             return b""
 
-    listing = read_saved(source.data, beside)
+    try:
+        listing = read_saved(source.data, beside)
+    except Refusal as refusal:
+        raise Refusal(_storable(str(refusal))) from None
     if listing is None and not is_saved(source):
         raise Refusal("This is not a saved page or a recorded reply. Upload tables under “Lists”.")
     if listing is None:
@@ -73,7 +77,14 @@ def read_listing(source: Source) -> Listing:
             f"This is {form_of(source.data)}, but it is damaged or not a reply of a known search service. "
             "Results from anywhere else can be imported as CSV."
         )
-    return listing
+    return replace(
+        listing,
+        hits=[Hit(*map(_storable, vars(hit).values())) for hit in listing.hits],
+        engine=_storable(listing.engine),
+        query=_storable(listing.query),
+        settings={name: _storable(value) for name, value in listing.settings.items()},
+        warnings=list(map(_storable, listing.warnings)),
+    )
 
 
 def matching_query(plan: Plan, arrival: Arrival) -> str:
@@ -92,7 +103,7 @@ def place(plan: Plan, arrival: Arrival) -> tuple[PlannedQuery, Engine]:
     _check_kind(plan.study, listing, known, screens=screens)
     if missing := [what for what, given in (("query", query), ("engine", name)) if not given]:
         options = " and ".join(f"--{what}" for what in missing)
-        raise Refusal(f"The file does not name its {' or its '.join(missing)}. Please give that ({options}).")
+        raise Refusal(f"The file does not name its {' or its '.join(missing)}. Please give it ({options}).")
     if listing.first_rank + len(listing.hits) - 1 > MAX_RANK:
         raise Refusal(f"Its results go past the limit of rank {MAX_RANK:,}.")
     planned_query, engine = plan.query(query, "", may_be_id=arrival.may_name_id), plan.engine(name)

@@ -40,6 +40,7 @@ def saved_pages(request: HttpRequest, slug: str) -> HttpResponse:
         uploads=uploads,
         unreadable=[upload for upload in uploads if upload.refusal],
         readable=list(zip(readable, shown, strict=True)),
+        unsettled=[preview.arrival.name for preview in shown if preview.refusal],
         notes=notes,
         conflict=conflict,
         may_screen=study.kind == Study.Kind.IMAGES,

@@ -3,6 +3,7 @@
 The partial `judging/saved/preview.html` shows one `preview`.
 """
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -18,6 +19,7 @@ from judging.studies import find_question
 
 __all__ = ["Arrival", "Preview", "foresee", "previews", "store"]
 
+OPTIONS = re.compile(r" \(--[^)]*\)")  # a page has fields in their place
 SHOWN = {"images": 8, "documents": 5}
 
 
@@ -68,7 +70,7 @@ def previews(member: Member, arrivals: Sequence[Arrival]) -> list[Preview]:
         try:
             query, engine = place(plan, arrival)
         except Refusal as refusal:
-            preview.refusal = str(refusal)
+            preview.refusal = OPTIONS.sub("", str(refusal))
         else:
             seen.append(query.row.pk)
             preview.engine, preview.new_engine = engine.name, not engine.pk

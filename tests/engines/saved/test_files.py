@@ -65,6 +65,8 @@ def test_other_files_are_not_claimed(data):
     assert read_saved(data) is None
 
 
-def test_the_size_limit():
+def test_the_limits():
+    with pytest.raises(SearchFailed, match="nested deeper"):
+        read_saved(b"<div>" * 100_000)
     with pytest.raises(SearchFailed, match="limit of 50 MB"):
         read_saved(b"<html>" + bytes(MAX_BYTES))

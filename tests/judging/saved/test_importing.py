@@ -21,6 +21,11 @@ pytestmark = pytest.mark.django_db
 ONE, TWO, FOUR = (made.bing_full(range(start, start + 10)) for start in (1, 11, 31))
 
 
+@pytest.fixture(autouse=True)
+def _no_pauses(monkeypatch):
+    monkeypatch.setattr("judging.files.batches.PAUSE", 0)
+
+
 def take(cast, *texts, **options):
     files = [[Source(f"file{number}", text.encode())] for number, text in enumerate(texts, 1)]
     return import_files(cast.question, files, Options(**options), by=None)

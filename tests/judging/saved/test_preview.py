@@ -1,3 +1,4 @@
+import json
 import re
 from datetime import timedelta
 
@@ -49,7 +50,7 @@ def test_nothing_is_imported_until_it_was_checked():
 
 def test_one_refused_list_stops_the_import_until_it_is_mended():
     researcher = (cast := Cast()).researcher()
-    assert "--kind documents" in upload(researcher, PAGE, made.google_web(range(1, 11)))
+    assert "mend or drop: file2.html" in upload(researcher, PAGE, made.google_web(range(1, 11)))
     assert researcher.post("saved-pages", upload=ids(), do="import").status_code == 400
     assert not Capture.objects.exists()
     researcher.post("saved-pages", upload=ids(), do="import", **{f"screens-{ids()[1]}": "on"})
@@ -94,3 +95,11 @@ def test_the_lists_page_imports_tables_and_lets_pages_wait():
     assert "1 file to check" in upload(researcher, "query\nlily\n", PAGE, to="results")
     assert list(cast.study.queries.values_list("text", flat=True)) == ["lily"]
     assert b"file2.html" in researcher.page("saved-pages").content
+
+
+def test_text_that_no_database_takes():
+    researcher = Cast().researcher()
+    row = {"image": made.image(1), "thumbnail": "", "url": "", "title": "a\ud800"}
+    assert 'value="rose?"' in upload(researcher, json.dumps({"query": "ro\0se\ud800", "results": [row]}))
+    researcher.post("saved-pages", upload=ids(), do="import")
+    assert list(Capture.objects.values_list("query__text", "results__title")) == [("rose?", "a?")]
