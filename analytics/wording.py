@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from analytics.measures import Measure, parse
 from analytics.report import Row
 from analytics.selection import Selection
+from judging.capturing.coverage import mixed_lists
 from judging.crowd import CONSENSUS_NAMES, MEDIAN
 from judging.members import counted_machines
 from judging.models import Study
@@ -89,6 +90,7 @@ def caveats(selection: Selection, measures: Sequence[Measure]) -> Iterator[str]:
     labels = selection.labels
     study = labels.question.study
     yield from study_notes(study)
+    yield from mixed_lists(study, labels.engines)
     if labels.consensus != MEDIAN:
         yield f"These figures use {CONSENSUS_NAMES[labels.consensus]} labels."
     if waiting := selection.awaiting_judges:

@@ -16,7 +16,7 @@ from django.db.models.functions import Cast
 
 from engines.refusal import Refusal
 from judging import bulk, text
-from judging.files.batches import CHUNK, Overtaken, latest_batch, new_batch, step
+from judging.files.batches import CHUNK, new_batch, step
 from judging.log import log
 from judging.models import Batch, Event, Judgement, Member, Question, Study
 from judging.regrading import Becomes, read_copies
@@ -81,18 +81,15 @@ def change_scale(question: Question, scale: Scale, becomes: Becomes, *, by: Memb
     if question.key not in Question.Key.values:
         raise Refusal(f"“{question.key}” is the record of an earlier scale, which never changes.")
     becomes = _complete(question.scale, scale, becomes)
-    while True:
-        try:
-            # A batch takes turns with imports, and hides its rows until it is ready.
-            with new_batch(question.study, latest_batch(question.study)) as batch:
-                check_current(question)
-                return _Change(question, scale, becomes, batch, by).make()
-        except Overtaken:
-            continue
-        except IntegrityError:
-            raise Refusal("The study was edited meanwhile. Nothing changed; please try again.") from None
-        finally:
-            _remove_drafts(question.study)
+    try:
+        # A batch takes turns with imports, and hides its rows until it is ready.
+        with new_batch(question.study) as batch:
+            check_current(question)
+            return _Change(question, scale, becomes, batch, by).make()
+    except IntegrityError:
+        raise Refusal("The study was edited meanwhile. Nothing changed; please try again.") from None
+    finally:
+        _remove_drafts(question.study)
 
 
 def _remove_drafts(study: Study) -> None:

@@ -10,6 +10,7 @@ from analytics.by_rank import precision_curves, result_states
 from analytics.pages.view import NONE, Cell, View
 from analytics.report import FIELDS, Row, report
 from judging.access import researcher_of
+from judging.capturing.coverage import mixed_lists
 from judging.files.tables import csv_lines
 from judging.pages.rendering import study_page, unchanged
 from judging.versions import study_stamp
@@ -34,6 +35,7 @@ def dashboard(request: HttpRequest, slug: str) -> HttpResponse:
             "headline": list(zip(view.labels.engines, map(view.cell, chosen), strict=True)),
             "charts": _charts(view, overall, facets),
             "summary": _summary(view, overall, facets[:2]),
+            "mixed_lists": mixed_lists(view.study, view.labels.engines),
             "provisional": any(row.provisional for row in overall),
             "left_out": [
                 query

@@ -78,6 +78,7 @@ class Asker:
 
         async def send() -> Answer:
             reply = await self._client.send(method, url, headers=sent, body=body)
+            self._answered_at = self._answered_at or datetime.now(UTC)
             last[:] = [RawReply(reply.body, reply.content_type)]
             return Answer(self._service, reply.status, reply.headers, reply.body, reply.content_type)
 
@@ -103,6 +104,7 @@ class Asker:
         self._service = adapter.title
         self._secrets = Secrets(key.strip() for key in keys.values())
         self._replies: list[RawReply] = []
+        self._answered_at: datetime | None = None  # first, and so after any wait for its turn
         try:
             values = _usable(adapter, values)
             if not query.strip():  # some services answer that with all that they have
@@ -110,7 +112,6 @@ class Asker:
             # An allowance belongs to a key, whichever of the service's engines is asked with it.
             account = (adapter.name, values.get("address", ""), *keys.values())
             self._gate = self._gates.setdefault(account, Gate(adapter.pace_with(values), self._scale))
-            started = datetime.now(UTC)
             listing = await adapter.search(self, values, query, depth)
             _check_listing(listing, adapter, values)
             shown = {name: value for name, value in values.items() if value and name not in keys}
@@ -118,7 +119,7 @@ class Asker:
                 replace(
                     listing,
                     hits=listing.hits[:depth],
-                    captured_at=listing.captured_at or started,
+                    captured_at=listing.captured_at or self._answered_at or datetime.now(UTC),
                     settings={"service": adapter.name, **shown, **listing.settings},
                     replies=self._replies or listing.replies,
                 )

@@ -47,8 +47,9 @@ def _were(ids: set[int]) -> str:
     return "was" if len(ids) == 1 else "were"
 
 
-def mixed_lists(study: Study) -> list[str]:
-    return [caveat for each in coverage_of(study) for caveat in each.caveats]
+def mixed_lists(study: Study, among: Sequence[Engine] | None = None) -> list[str]:
+    engines = [engine for engine in connected_engines(study) if among is None or engine in among]
+    return [caveat for each in coverage_of(study, engines) for caveat in each.caveats] if engines else []
 
 
 def depth_for(study: Study, engine: Engine) -> int:

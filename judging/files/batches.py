@@ -1,5 +1,6 @@
 """Taking turns to import, and clearing away an import that never finished."""
 
+import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -27,7 +28,8 @@ def latest_batch(study: Study) -> int | None:
 
 
 @contextmanager
-def new_batch(study: Study, planned_after: int | None) -> Iterator[Batch]:
+def new_batch(study: Study) -> Iterator[Batch]:
+    """Waits for its turn. Unless it is ready by the end, it is cleared away."""
     while True:
         sweep_abandoned()
         try:
@@ -39,12 +41,26 @@ def new_batch(study: Study, planned_after: int | None) -> Iterator[Batch]:
                 raise Refusal("The study was deleted during the import.") from None
             time.sleep(0.3)
     try:
-        if latest_batch(study) != planned_after:
-            raise Overtaken
         yield batch
-    except BaseException:
+    finally:
         discard(Batch.objects.filter(id=batch.id))
-        raise
+
+
+@contextmanager
+def kept_alive(batch: Batch) -> Iterator[None]:
+    """For long work that writes nothing."""
+    ended = threading.Event()
+
+    def beat() -> None:
+        while not ended.wait(ABANDONED_AFTER.total_seconds() / 4):
+            Batch.objects.filter(id=batch.id).update(touched_at=timezone.now())
+        connection.close()
+
+    threading.Thread(target=beat, daemon=True).start()
+    try:
+        yield
+    finally:
+        ended.set()
 
 
 @contextmanager

@@ -14,7 +14,7 @@ from judging import bulk
 from judging.design.popularity import classify
 from judging.duplicates.queue import schedule
 from judging.fetching.pending import first_attempt, host_of
-from judging.files.batches import CHUNK, new_batch, step
+from judging.files.batches import CHUNK, Overtaken, latest_batch, new_batch, step
 from judging.files.drafts import NO_PICTURE, Draft
 from judging.files.plan import Plan
 from judging.jobs import wake_on_commit
@@ -28,51 +28,53 @@ DOCUMENT_COLUMNS += ["kind", "title", "text"]
 
 
 def write_plan(plan: Plan, *, planned_after: int | None, by: Member | None) -> None:
-    with new_batch(plan.study, planned_after) as batch:
-        changed_drafts = [draft for draft in plan.drafts.by_name.values() if draft.id and draft.changed]
-        known_pictures = {
-            draft
-            for draft in plan.drafts.by_name.values()
-            if draft.id and draft.status != NO_PICTURE and draft.kind == Document.Kind.IMAGE
+    with new_batch(plan.study) as batch:
+        if latest_batch(plan.study) != planned_after:
+            raise Overtaken
+        write_into(batch, plan, by=by)
+
+
+def write_into(batch: Batch, plan: Plan, *, by: Member | None) -> None:
+    changed_drafts = [draft for draft in plan.drafts.by_name.values() if draft.id and draft.changed]
+    known_pictures = {
+        draft
+        for draft in plan.drafts.by_name.values()
+        if draft.id and draft.status != NO_PICTURE and draft.kind == Document.Kind.IMAGE
+    }
+    changed_queries = [query for query in plan.queries if query.row.pk and query.changes]
+    new_queries = [query for query in plan.queries if not query.row.pk]
+    try:
+        _archive_files(plan, batch)
+        _write_names(plan, batch)
+        _write_documents(plan, batch)
+        _write_lists(plan, batch)
+        _write_answers(plan, batch)
+        touched = queries_holding([draft.id for draft in changed_drafts if draft.id])
+        touched.update(planned.query.row.pk for planned in plan.lists)
+        touched.update(query.row.pk for query in {*changed_queries, *(vote.query for vote in plan.answers)})
+        # Pictures that arrive ask for this themselves; those that the study already had do not.
+        to_compare = {
+            planned.query.row.pk
+            for planned in plan.lists
+            if any(entry.draft in known_pictures for entry in planned.entries)
         }
-        changed_queries = [query for query in plan.queries if query.row.pk and query.changes]
-        new_queries = [query for query in plan.queries if not query.row.pk]
-        try:
-            _archive_files(plan, batch)
-            _write_names(plan, batch)
-            _write_documents(plan, batch)
-            _write_lists(plan, batch)
-            _write_answers(plan, batch)
-            touched = queries_holding([draft.id for draft in changed_drafts if draft.id])
-            touched.update(planned.query.row.pk for planned in plan.lists)
-            touched.update(
-                query.row.pk for query in {*changed_queries, *(vote.query for vote in plan.answers)}
-            )
-            # Pictures that arrive ask for this themselves; those that the study already had do not.
-            to_compare = {
-                planned.query.row.pk
-                for planned in plan.lists
-                if any(entry.draft in known_pictures for entry in planned.entries)
-            }
-            with step(batch):
-                touch(touched)
-                rows = [(draft.id, *_document_values(draft)) for draft in changed_drafts]
-                bulk.update(Document, DOCUMENT_COLUMNS, rows, where="status NOT IN ('ok', 'retired')")
-                schedule(to_compare)
-                for query in changed_queries:
-                    Query.objects.filter(id=query.row.pk).update(**query.changes)
-                Batch.objects.filter(id=batch.id).update(ready=True, files=plan.files)
-                classify(plan.study, touched.union(query.row.pk for query in new_queries))
-                changes = {query.row.pk: query.changes for query in changed_queries}
-                log(plan.study.id, by, "imported", batch=batch.id, files=plan.files, changed_queries=changes)
-                if plan.lists or changed_drafts:
-                    wake_on_commit("fetch")
-                if any(plan.lists_pages(planned.engine) for planned in plan.lists):
-                    wake_on_commit("archive_pages")
-        except IntegrityError:
-            raise Refusal(
-                "The study was edited during the import. Nothing changed; please try again."
-            ) from None
+        with step(batch):
+            touch(touched)
+            rows = [(draft.id, *_document_values(draft)) for draft in changed_drafts]
+            bulk.update(Document, DOCUMENT_COLUMNS, rows, where="status NOT IN ('ok', 'retired')")
+            schedule(to_compare)
+            for query in changed_queries:
+                Query.objects.filter(id=query.row.pk).update(**query.changes)
+            Batch.objects.filter(id=batch.id).update(ready=True, files=plan.files)
+            classify(plan.study, touched.union(query.row.pk for query in new_queries))
+            changes = {query.row.pk: query.changes for query in changed_queries}
+            log(plan.study.id, by, "imported", batch=batch.id, files=plan.files, changed_queries=changes)
+            if plan.lists or changed_drafts:
+                wake_on_commit("fetch")
+            if any(plan.lists_pages(planned.engine) for planned in plan.lists):
+                wake_on_commit("archive_pages")
+    except IntegrityError:
+        raise Refusal("The study was edited during the import. Nothing changed; please try again.") from None
 
 
 def _archive_files(plan: Plan, batch: Batch) -> None:

@@ -91,3 +91,19 @@ def test_two_imports_at_once_take_turns(monkeypatch, other, lists):
         list(pool.map(take, [FIRST, other]))
     counts = row_counts()
     assert [counts[name] for name in ("Query", "Document", "Judgement", "Capture")] == [1, 1, 1, lists]
+
+
+@pytest.mark.django_db
+def test_an_import_is_overtaken_once_at_most(monkeypatch):
+    bench, plan_import, turn_held = Bench(), importing.plan_import, []
+
+    def plan_beside_a_capture_run(question, *files):
+        batches = question.study.batches
+        turn_held.append(batches.filter(ready=False).exists())
+        if not turn_held[-1]:
+            batches.create(ready=True)
+        return plan_import(question, *files)
+
+    monkeypatch.setattr(importing, "plan_import", plan_beside_a_capture_run)
+    bench.take(FIRST)
+    assert (turn_held, row_counts()["Capture"]) == ([False, True], 1)
