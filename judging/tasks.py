@@ -11,6 +11,7 @@ from judging.fetching.pending import due
 from judging.fetching.run import CLAIM, work_on_due
 from judging.files.batches import sweep_abandoned
 from judging.jobs import wake
+from judging.saved.waiting import sweep_expired
 from judging.webpages import work as webpages
 
 SIMILAR_SECONDS = 3  # at a stretch, so that new pictures never wait long for it
@@ -37,6 +38,7 @@ def archive_pages() -> None:
 @shared_task
 def sweep() -> None:
     sweep_abandoned()
+    sweep_expired()
     for task, is_due in (("capture", capturing.is_due), ("archive_pages", webpages.is_due)):
         if is_due():
             wake(task, expires=5)

@@ -1,18 +1,16 @@
 """Pages that were saved with their pictures: in one MHTML file, or in a folder beside the page."""
 
-import email
 import io
 import re
 from base64 import b64encode
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import UTC
-from email.errors import CloseBoundaryNotFoundDefect
-from email.message import Message
 from email.utils import parsedate_to_datetime
 from urllib.parse import unquote
 
 from engines.listing import Listing, SearchFailed
+from engines.mhtml import unpack
 from engines.saved.page import Embedded
 from engines.saved.reading import read_page
 
@@ -22,22 +20,15 @@ IN_FOLDER = re.compile(r"(?:\./)?((?!\.\./)[^/\\:]+/[^/\\:]+)")
 
 
 def read_mhtml(data: bytes) -> Listing:
-    message = email.message_from_bytes(data)
-    parts = list(message.walk())
-    page = next((part for part in parts if part.get_content_type() == "text/html"), None)
-    if page is None or any(isinstance(defect, CloseBoundaryNotFoundDefect) for defect in message.defects):
+    bundle = unpack(data)
+    if bundle is None:
         raise SearchFailed("This MHTML file is cut off or damaged. Save the page again.")
-    by_address = {_address(part): part for part in parts}
-
-    def embedded(source: str) -> str:
-        return _data_url(_body(by_address[source])) if source in by_address else ""
-
-    html: str | bytes = _body(page)
-    with suppress(LookupError, UnicodeError):  # Chromium names no charset here, but does in the page
-        html = _body(page).decode(page.get_content_charset(""), "replace")
-    listing = read_page(html, _address(page), embedded)
+    html: str | bytes = bundle.page
+    with suppress(LookupError, UnicodeError):
+        html = bundle.page.decode(bundle.charset, "replace")
+    listing = read_page(html, bundle.url, lambda source: _data_url(bundle.file(source)))
     with suppress(ValueError):
-        saved_at = parsedate_to_datetime(str(message.get("Date", "")))
+        saved_at = parsedate_to_datetime(bundle.date)
         listing.captured_at = saved_at if saved_at.tzinfo else saved_at.replace(tzinfo=UTC)
     return listing
 
@@ -48,15 +39,6 @@ def in_folder(beside: Callable[[str], bytes]) -> Embedded:
         return _data_url(beside(path[1])) if path else ""
 
     return embedded
-
-
-def _address(part: Message) -> str:
-    return "".join(str(part.get("Content-Location", "")).split())
-
-
-def _body(part: Message) -> bytes:
-    body = part.get_payload(decode=True)
-    return body if isinstance(body, bytes) else b""
 
 
 def _data_url(data: bytes) -> str:

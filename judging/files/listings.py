@@ -25,7 +25,7 @@ def plan_listing(
             f"These results are {KIND_NAMES[listing.kind]}, but “{engine.name}” lists "
             f"{KIND_NAMES[wanted]} in this study."
         )
-    hits = [Hit(*map(_storable, vars(hit).values())) for hit in listing.hits]
+    hits = [Hit(*map(storable, vars(hit).values())) for hit in listing.hits]
     names = [_name(hit, wanted) for hit in hits]
     plan.drafts.preload(filter(None, names))
     source = Source(engine.name, b"", listing.picture) if listing.picture else Source(engine.name, b"")
@@ -42,7 +42,7 @@ def plan_listing(
     )
 
 
-def _storable(text: str) -> str:
+def storable(text: str) -> str:
     """JSON can spell a NUL or half a surrogate pair, which no database takes."""
     return text.replace("\0", "").encode(errors="replace").decode()
 

@@ -1,6 +1,8 @@
 """Which snippet a grade is for, where a file names only the page."""
 
 from collections import defaultdict
+from collections.abc import Iterable
+from itertools import zip_longest
 
 from engines.refusal import Refusal
 from judging.files.drafts import Draft
@@ -45,16 +47,16 @@ class Snippets:
                     list(results.values_list("document__name", "snippet_document__name"))
                 )
         for planned in self._planned[query]:
-            snippets = [draft.name for draft in planned.snippets] or [None] * len(planned.entries)
+            snippets = [draft.name for draft in planned.snippets]
             pages = [entry.draft.name for entry in planned.entries]
-            shown[fold(planned.engine.name)] = _by_page(list(zip(pages, snippets, strict=True)))
+            shown[fold(planned.engine.name)] = _by_page(zip_longest(pages, snippets))
         self.plan.drafts.preload(
             name for pages in shown.values() for names in pages.values() for name in names
         )
         return shown
 
 
-def _by_page(pairs: list[tuple[str, str | None]]) -> dict[str, set[str]]:
+def _by_page(pairs: Iterable[tuple[str, str | None]]) -> dict[str, set[str]]:
     """In a list that came without snippets, the page stands for its own."""
     pages = defaultdict(set)
     for page, snippet in pairs:

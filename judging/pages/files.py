@@ -18,8 +18,7 @@ def files(request: HttpRequest, slug: str) -> HttpResponseBase:
     member = researcher_of(request, slug)
     if request.method == "POST":
         with showing_refusal(request):
-            import_uploads(request, member)
-            return redirect(request.get_full_path())
+            return import_uploads(request, member) or redirect(request.get_full_path())
     engines = engines_of(Asking(request, member.study).question)
     batches = member.study.batches.filter(ready=True).order_by("-id")[:20]
     return study_page(request, member, "judging/files.html", "files", batches=batches, engines=engines)

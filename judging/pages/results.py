@@ -24,8 +24,7 @@ def results(request: HttpRequest, slug: str) -> HttpResponse:
     study = member.study
     if request.method == "POST":
         with showing_refusal(request):
-            import_uploads(request, member)
-            return redirect("results", slug)
+            return import_uploads(request, member) or redirect("results", slug)
     stamp = study_stamp(study)
     if response := unchanged(request, stamp):
         return response

@@ -9,7 +9,7 @@ from functools import cached_property
 from engines.listing import Hit, Listing
 from engines.refusal import Refusal
 from engines.saved import form_of, read_saved
-from judging.files.listings import _storable
+from judging.files.listings import storable
 from judging.files.plan import Plan, PlannedQuery
 from judging.files.read_results import MAX_RANK
 from judging.files.sources import NoSuchPicture, Source
@@ -69,7 +69,7 @@ def read_listing(source: Source) -> Listing:
     try:
         listing = read_saved(source.data, beside)
     except Refusal as refusal:
-        raise Refusal(_storable(str(refusal))) from None
+        raise Refusal(storable(str(refusal))) from None
     if listing is None and not is_saved(source):
         raise Refusal("This is not a saved page or a recorded reply. Upload tables under “Lists”.")
     if listing is None:
@@ -79,11 +79,11 @@ def read_listing(source: Source) -> Listing:
         )
     return replace(
         listing,
-        hits=[Hit(*map(_storable, vars(hit).values())) for hit in listing.hits],
-        engine=_storable(listing.engine),
-        query=_storable(listing.query),
-        settings={name: _storable(value) for name, value in listing.settings.items()},
-        warnings=list(map(_storable, listing.warnings)),
+        hits=[Hit(*map(storable, vars(hit).values())) for hit in listing.hits],
+        engine=storable(listing.engine),
+        query=storable(listing.query),
+        settings={name: storable(value) for name, value in listing.settings.items()},
+        warnings=list(map(storable, listing.warnings)),
     )
 
 
