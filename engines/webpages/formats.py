@@ -3,11 +3,13 @@
 import re
 from html import escape
 
+from w3lib.encoding import read_bom
+
 from engines.saved.files import form_of
 from engines.webpages.content import MAX_COPY_CHARACTERS, MAX_TITLE, Content, File, Forward, Unviewable
 from engines.webpages.html_pages import read_html
 from engines.webpages.mhtml import read_mhtml
-from engines.webpages.parsing import BOMS, decode
+from engines.webpages.parsing import decode
 from engines.webpages.pdf import read_pdf
 from engines.webpages.sanitising import sanitise
 from engines.webpages.writing import CUT, note
@@ -40,7 +42,7 @@ def _by_format(file: File) -> Content | Forward:
         return read_pdf(file.data)
     if form_of(file.data) == "MHTML":
         return read_mhtml(file)
-    if start.startswith(BOMS) or len(BINARY.findall(start)) <= MOST_BINARY:
+    if read_bom(start)[0] or len(BINARY.findall(start)) <= MOST_BINARY:
         if claimed in HTML_TYPES or (claimed in UNKNOWN_TYPES and TAG.search(start.replace(b"\0", b""))):
             return read_html(file)
         if claimed in UNKNOWN_TYPES or TEXT_TYPE.fullmatch(claimed):

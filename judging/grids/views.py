@@ -56,11 +56,7 @@ def picture(request: HttpRequest, key: str, position: int, size: str) -> HttpRes
         return picture_response(sha256, size)
     if kind != Document.Kind.PAGE or size != COPY:
         raise Http404
-    response = copy_response(request, Document.with_unready.get(id=grid.documents[position]))
-    # The judging page has to scroll the copy and hear keys in it. Scripts stay forbidden.
-    policy = response["Content-Security-Policy"]
-    response["Content-Security-Policy"] = policy.replace("sandbox;", "sandbox allow-same-origin;", 1)
-    return response
+    return copy_response(Document.with_unready.get(id=grid.documents[position]))
 
 
 def reference(request: HttpRequest, key: str, reference_id: int, size: str) -> HttpResponse:

@@ -85,4 +85,4 @@ def supply(request: HttpRequest, slug: str, document_id: int) -> HttpResponse:
 
 def copy(request: HttpRequest, slug: str, document_id: int) -> HttpResponse:
     study = researcher_of(request, slug).study
-    return copy_response(request, get_object_or_404(study.documents, id=document_id))
+    return copy_response(get_object_or_404(study.documents, id=document_id))

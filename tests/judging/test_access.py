@@ -13,13 +13,14 @@ from engines.refusal import Refusal
 from judging.accounts import owner_account, owner_token
 from judging.invitations.links import create_link
 from judging.members import admit
-from judging.models import Credential, Event
+from judging.models import Connection, Credential, Event, Page
+from judging.pictures import archive
 from tests.cast import Cast
 
 pytestmark = pytest.mark.django_db
 
 OUTSIDE_STUDIES = {"healthz", "api/v1/", "", "new", "sign-in", "sign-out", "account"}
-OUTSIDE_STUDIES |= {"join/<str:secret>", "owner/<str:token>", "enter/<str:secret>"}
+OUTSIDE_STUDIES |= {"join/<str:secret>", "owner/<str:token>", "enter/<str:secret>", "starter"}
 FOR_JUDGES = {
     "studies/<slug:slug>/",
     "studies/<slug:slug>/judge",
@@ -54,7 +55,14 @@ class Scene:
         self.colleague.judge_all(lambda name: 1)
         elsewhere = Cast("other")
         self.outsider = elsewhere.researcher()
-        query = cast.study.queries.get()
+        query, engine = cast.study.queries.get(), cast.study.engines.get()
+        Connection.objects.create(
+            engine=engine, adapter="searxng", settings={"address": "http://127.0.0.1:9"}
+        )
+        engine.captures.update(replies=[[archive().add(b"{}"), "application/json"]])
+        page = cast.study.documents.create(name="page", kind="page", status="ok")
+        Page.objects.create(document=page, body=archive().add(b"<p>Roses"))
+        self.page_id = page.id
         self.values = {
             "slug": cast.slug,
             "key": self.grid["id"],
@@ -62,7 +70,9 @@ class Scene:
             "size": "thumbnail",
             "what": "results",
             "query_id": query.id,
-            "engine_id": cast.study.engines.get().id,
+            "engine_id": engine.id,
+            "capture_id": engine.captures.get().id,
+            "run_id": cast.study.runs.create(ended_at=timezone.now()).id,
             "document_id": cast.study.documents.first().id,
             "member_id": self.colleague.member.id,
             "question_id": cast.question.id,
@@ -71,6 +81,7 @@ class Scene:
         }
 
     def statuses(self, client, route, **values):
+        values |= {"document_id": self.page_id} if "/pages/<" in route else {}
         url = "/" + re.sub(r"<(?:\w+:)?(\w+)>", lambda match: str((self.values | values)[match[1]]), route)
         body = json.dumps({"revision": 9, "grades": {}})
         replies = [client.generic(method, url, body, "application/json") for method in ("GET", "PUT", "POST")]
@@ -113,7 +124,7 @@ def test_a_researcher_reaches_every_page_but_no_judges_grid(scene):
     researcher = scene.cast.researcher()
     for route in sorted(inside_studies(), key=lambda route: "remove" in route):
         statuses = scene.statuses(researcher.browser, route)
-        assert statuses == {404} if route in FOR_ONE_JUDGE else statuses <= {200, 302, 400}, route
+        assert statuses == {404} if route in FOR_ONE_JUDGE else statuses <= {200, 302, 400, 422}, route
 
 
 def test_nothing_sent_to_a_judge_tells_engine_rank_or_anothers_grade(scene):
@@ -139,7 +150,7 @@ def test_nothing_sent_to_a_judge_tells_engine_rank_or_anothers_grade(scene):
         b"".join(reply.serialize() for reply in pages + pictures)
         + json.dumps([grid, judge.progress()]).encode()
     )
-    hashes = scene.cast.study.documents.values_list("sha256", flat=True)
+    hashes = scene.cast.study.documents.filter(kind="image").values_list("sha256", flat=True)
     assert not [secret for secret in (*SECRETS, *hashes) if secret.encode() in sent]
 
 

@@ -82,7 +82,7 @@ def test_a_page_is_kept_with_its_bytes_text_links_and_images(host):
     assert [(image.format, image.size) for image in embedded(reply.text)] == [("JPEG", (800, 600))]
     assert "Picture not archived: Gone" in reply.text
     policy = {directive.strip() for directive in reply["Content-Security-Policy"].split(";")}
-    assert {"sandbox", "default-src 'none'", "frame-ancestors 'self'"} <= policy
+    assert {"sandbox allow-same-origin", "default-src 'none'", "frame-ancestors 'self'"} <= policy
     assert reply["X-Frame-Options"] == "SAMEORIGIN" and not {"ETag", "Last-Modified"} & set(reply.headers)
 
 
