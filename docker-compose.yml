@@ -12,6 +12,7 @@ x-evalsite: &evalsite
     REDIS_URL: redis://redis:6379/0
     EVALSITE_URL: ${EVALSITE_URL:-http://127.0.0.1:${EVALSITE_PORT:-8000}}
     EVALSITE_FETCH_ALLOW: ${EVALSITE_FETCH_ALLOW:-}
+    EVALSITE_CONTACT: ${EVALSITE_CONTACT:-}
   volumes:
     - files:/data
 
