@@ -10,6 +10,7 @@ from engines.saved.reading import NEXT_PAGE, read_page
 from engines.saved.snapshot_engines import as_shown
 from engines.saved.snapshot_format import Snapshot, parse_snapshot
 from engines.saved.snapshot_grid import host_of, read_grid, site_listing
+from engines.saved.snapshot_places import without_notes
 
 ENGINES = {"google", "bing", "yandex", "ya", "yahoo"}
 
@@ -36,7 +37,7 @@ def _read(snapshot: Snapshot) -> Listing:
         return read_grid(snapshot)
     is_engine = not ENGINES.isdisjoint(host_of(snapshot.url).split("."))
     try:
-        return as_shown(read_page(snapshot.html, snapshot.url), snapshot)
+        return as_shown(read_page(without_notes(snapshot.html), snapshot.url), snapshot)
     except Blocked:
         if is_engine or len(snapshot.tiles) < 2:  # a shop may have a CAPTCHA in some form beside its grid
             raise

@@ -13,7 +13,7 @@ FORMAT, VERSION = "evalsite-snapshot", 1
 MAX_TILES, MAX_PICTURES = 2000, 20_000
 EARLIEST = datetime(2000, 1, 1, tzinfo=UTC)
 
-Address = Annotated[str, Field(max_length=8000, pattern=r"^(https?://\S.*)?$")]
+Address = Annotated[str, Field(max_length=8000, pattern=r"^(https?://[^\x00-\x1f]+)?$")]
 Pixels = Annotated[
     str, Field(max_length=300_000, pattern=r"^(data:image/(jpeg|png|webp);base64,[A-Za-z0-9+/=]+)?$")
 ]

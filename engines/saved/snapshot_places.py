@@ -18,6 +18,7 @@ from engines.saved.snapshot_order import Box
 from engines.saved.values import attribute, plain, text_of, whole
 
 BOX, PICTURE = "data-evalsite-box", "data-evalsite-picture"
+NOTES = re.compile(rf' (?:{BOX}|{PICTURE})="[-\d ]*"')
 FOUR_NUMBERS = re.compile(r"-?[0-9]{1,9}( -?[0-9]{1,9}){3}")
 SCHEME = re.compile(r"^(https?:)?//")
 IN_JSON = re.compile(r'"((?:https?:)?\\?/\\?/[^"]+)"')
@@ -39,6 +40,11 @@ class Part:
     clues: set[str] = field(default_factory=set)
     picture: tuple[int, int] | None = None  # the area and number of the largest
     own_picture: tuple[int, int] | None = None  # the same, of those nearest to a mention
+
+
+def without_notes(html: str) -> str:
+    """The markup as the readers of saved pages know it."""
+    return NOTES.sub("", html)
 
 
 def find_places(html: str, listing: Listing) -> dict[int, Place]:
@@ -71,7 +77,7 @@ def _mentions(node: LexborNode) -> Iterator[str]:
     for name, value in node.attributes.items():
         if value and name in ("alt", "title", "aria-label"):
             yield plain(value)
-        elif value:
+        elif value and ("/" in value or "?" in value):
             yield _bare(value.strip())
             yield from (_bare(each.replace("\\/", "/")) for each in IN_JSON.findall(value))
             yield from (_bare(unquote(each)) for each in IN_QUERY.findall(value))

@@ -87,8 +87,8 @@ def _arrival(request: HttpRequest, study: Study) -> tuple[Arrival, Site | None]:
     listing = nothing_found(snapshot) if "nothing" in form else listing_of(snapshot)
     if snapshot.depth < study.depth:
         listing.warnings.append(
-            f"This bookmarklet stops at {snapshot.depth} results, but the study’s depth is now {study.depth}. "
-            "Install it again."
+            f"This bookmarklet stops at {snapshot.depth} results, but the study’s depth is now "
+            f"{study.depth}. Install it again."
         )
     site = next(
         (each for each in _sites(request, study) if _is_from(each, snapshot.url, listing, study)), None

@@ -1,4 +1,4 @@
-"""The bookmarklet as one javascript: URL. It loads nothing, since a search page's policy would forbid that."""
+"""The bookmarklet as one javascript: URL. It loads nothing, since a search page's policy may forbid that."""
 
 import json
 import re

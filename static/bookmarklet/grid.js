@@ -1,6 +1,6 @@
 // Finding the page's main grid. Elements whose parents are alike form a group, which joins up the rows
 // or columns of one grid. The main one is the group with the most to show, one subject to a member.
-import { ancestry, childrenOf, covers, rectOf } from "./dom.js";
+import { ancestry, childrenOf, covers, parentOf, rectOf } from "./dom.js";
 import { ICON, isPicture } from "./pictures.js";
 
 const FURNITURE = "nav, aside, dialog, header, footer, [role=navigation], [role=banner], [role=contentinfo], [role=complementary], [role=dialog]";
@@ -27,13 +27,12 @@ function subjectOf(element, rect, kind, link) {
 }
 
 // Not a second picture in the same link, nor one that is hidden or lies on the first, as for hovering.
+const doubles = (one, other) => (one.link && one.link === other.link) || (one.rect.width && covers(other.rect, one.rect));
+
 function distinct(subjects) {
   if (subjects.length > 12) return subjects;
   const kept = [];
-  for (const each of subjects) {
-    const doubles = (other) => (each.link && each.link === other.link) || (each.rect.width && covers(other.rect, each.rect));
-    if (!kept.some(doubles)) kept.push(each);
-  }
+  for (const each of subjects) if (!kept.some((other) => doubles(each, other))) kept.push(each);
   return kept;
 }
 
@@ -48,15 +47,15 @@ function gather(kind) {
     const own = subjectOf(element, rect, kind, link);
     let inside = [];
     if (own) {
-      const clipped = rect.width > 0 && (rect.right <= clip.left + 1 || rect.left >= clip.right - 1);
-      own.veiled = clipped || style.opacity === "0" || style.visibility !== "visible";
+      own.clipped = rect.width > 0 && (rect.right <= clip.left + 1 || rect.left >= clip.right - 1);
+      own.veiled = own.clipped || style.opacity === "0" || style.visibility !== "visible";
       subjects.push(own);
       inside.push(own);
     }
     const children = childrenOf(element);
     // What stands under another heading is another section, however alike its markup.
     const isTitle = (child) => child.matches(`${HEADING}, header`);
-    let here = `${path}/${children.some(isTitle) ? numberOf(element) : kindOf(element) + element.id.replace(/.*\d.*/, "")}`;
+    let here = `${path}/${children.some(isTitle) ? numberOf(element) : kindOf(element) + (ASIDE_NAME.exec(namesOf(element)) ?? "")}`;
     for (const child of children) {
       if (isTitle(child)) here += "+";
       if (!groups.has(here)) groups.set(here, []);
@@ -80,7 +79,10 @@ function isCarousel(members, line) {
 }
 
 function scoreOf(members) {
-  const single = members.filter(({ element, subjects: [first, second] }) => first && !(second?.side > first.side * 0.6) && !element.matches(FURNITURE));
+  const single = members.filter(({ element, subjects: [first, second] }, at) => {
+    if (!first || first.clipped || second?.side > first.side * 0.6 || element.matches(FURNITURE)) return false;
+    return !members[at - 1]?.subjects.some((other) => !other.clipped && doubles(first, other));
+  });
   if (single.length < 2 && !single[0]?.element.matches("li, article, [role=listitem]")) return 0;
   const line = ancestry(single[0].element).slice(1);
   if (line.some((element) => element.matches(FURNITURE)) || isCarousel(single, line)) return 0;
@@ -97,19 +99,24 @@ function tilesOf(members) {
   const kinds = new Map();
   for (const { element } of full) kinds.set(kindOf(element), (kinds.get(kindOf(element)) ?? 0) + 1);
   const width = middle(full.map(({ rect }) => rect.width));
-  return members.filter(({ element, rect, subjects }) => {
+  const tiles = members.filter(({ element, rect, subjects }) => {
     if (element.matches(FURNITURE) || getComputedStyle(element).visibility !== "visible") return false;
     const alike = kinds.get(kindOf(element)) ?? 0;
     if (!subjects.length) return alike > 0 && rect.width <= width * 2.5;
-    const banner = rect.width > width * 2.5 && rect.width > rect.height * 3;
-    return alike > full.length / 2 || !banner;
+    const banner = () => rect.width > rect.height * 3 || !full.some((other) => other.element !== element && parentOf(other.element) === parentOf(element));
+    return alike > full.length / 2 || rect.width <= width * 2.5 || !banner();
   });
+  // Where a tile's picture failed, the swatch or badge beside it must not stand in for it.
+  const least = full.some(({ subjects }) => subjects[1]) ? middle(full.map(({ subjects }) => subjects[0].side)) * 0.4 : 0;
+  return tiles.map((tile) => ({ ...tile, subjects: tile.subjects.filter(({ side }) => side >= least) }));
 }
 
-// The best few grids, best first. Of equals the outer one wins, since it holds the link and the title.
+// The best few grids, best first. Tiles beat what is inside them, which lacks their links and titles.
 export function survey(kind) {
   const { groups, subjects } = gather(kind);
   const scored = [...groups].map(([path, members]) => ({ path, members, score: Math.round(scoreOf(members)) }));
-  const best = scored.filter(({ score }) => score).sort((a, b) => b.score - a.score || a.path.length - b.path.length);
+  const found = scored.filter(({ score }) => score);
+  const isInside = (inner) => found.some((outer) => inner.path.startsWith(`${outer.path}/`) && outer.score > inner.score * 0.7);
+  const best = found.filter((each) => !isInside(each)).sort((a, b) => b.score - a.score);
   return { subjects, grids: best.slice(0, 3).map(({ path, members, score }) => ({ path, score, tiles: tilesOf(members) })) };
 }

@@ -33,7 +33,7 @@ export class Markup {
 
   placeOf(element) {
     const rect = rectOf(element);
-    if (!rect || element.localName === "br") return [];
+    if (!rect) return [];
     const marks = [["data-evalsite-box", Object.values(this.boxOf(rect)).map(Math.round).join(" ")]];
     if (isPicture(element, rect)) {
       const shown = rect.width >= ICON ? sourceOf(element).shown : "";

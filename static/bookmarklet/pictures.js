@@ -53,7 +53,8 @@ export function isPicture(element, rect) {
   const small = (each) => each.width < ICON || each.height < ICON / 2;
   if (element.localName !== "img") {
     if (small(rect) || element.matches("html, body, iframe")) return false;
-    return Boolean(sourceOf(element).address) && !element.querySelector("img");
+    const behind = () => [...element.querySelectorAll("img")].some((image) => !image.width || image.width >= ICON);
+    return Boolean(sourceOf(element).address) && !behind();
   }
   if (!small(rect)) return true;
   // One that failed, or is still to come, may have no size at all.

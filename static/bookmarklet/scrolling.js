@@ -72,7 +72,8 @@ export class Scroller {
   async grows() {
     const size = () => `${this.element.scrollHeight} ${document.images.length}`;
     const [before, start] = [size(), performance.now()];
-    const busy = () => [...document.querySelectorAll(BUSY)].some((each) => each.offsetHeight && inView(each));
+    const visible = (each) => each.offsetHeight && each.checkVisibility?.({ opacityProperty: true, visibilityProperty: true });
+    const busy = () => [...document.querySelectorAll(BUSY)].some((each) => visible(each) && inView(each));
     while (size() === before && performance.now() < start + (busy() ? BUSY_MS : MORE_MS)) await pause(100);
     return size() !== before;
   }

@@ -8,7 +8,7 @@ const isLink = (element) => element.matches("a[href]:not([href^='#'])") && /^htt
 
 function describe({ element, subjects }, kind) {
   const inside = subtree(element);
-  const subject = subjects[0]?.element ?? inside.find((each) => each.localName === "img");
+  const subject = subjects[0]?.element ?? inside.find((each) => each.localName === "img" && !sourceOf(each).shown);
   const heading = inside.find((each) => each.matches(`${HEADING}, figcaption`));
   const near = [subject, heading].filter(Boolean).flatMap((each) => [...ancestry(each), ...subtree(each)]);
   const link = [...near, ...inside].find(isLink);

@@ -38,7 +38,7 @@ def strip(name, count):
 def shop_tile(n):
     lazy = f'<img src="{BLANK}" data-src="/img/p{n}.jpg">'
     picture = {
-        2: f'<picture><source srcset="/img/small.jpg?c=1,2 1w, /img/p{n}.jpg 900w"><img loading=lazy></picture>',
+        2: f'<picture><source srcset="/s?c=1,2 1w, /img/p{n}.jpg 900w"><img loading=lazy></picture>',
         3: f'<div style="height:135px;background:url(/img/p{n}.jpg)"></div>',
         4: f'<x-photo><template shadowrootmode=open><img width=180 src="/img/p{n}.jpg"></template></x-photo>',
         5: f'<img src="/missing/p{n}.jpg" style="width:auto;height:auto" alt="">',
@@ -89,6 +89,13 @@ def masonry(count):
     )
 
 
+def cards(count):
+    """Under a banner, each with a carousel of its own."""
+    slides = '<div class=card><div style="overflow:hidden;display:flex;width:180px">{}{}</div></div>'
+    tiles = "".join(slides.format(tile(n), strip("other", 2)) for n in range(1, count + 1))
+    return page(f'<div><img src=/img/banner.jpg style=width:900px></div><div style="{GRID}">{tiles}</div>')
+
+
 def right_to_left(count):
     tiles = "".join(tile(n, f"order:{n};height:{140 + n % 3 * 40}px") for n in shuffled(count))
     return page(f'<div dir=rtl style="{GRID};align-items:center">{tiles}</div>')
@@ -97,8 +104,8 @@ def right_to_left(count):
 def virtualised(markup):
     """An endless list in a pane of its own, drawn with twenty elements that are used again and again."""
     return page(
-        f"""<div id=pane style="height:500px;overflow:auto"><div id=all style="position:relative;height:99999px">
-        </div></div><script>
+        f"""<div id=pane style="height:500px;overflow:auto">
+        <div id=all style="position:relative;height:9999px"></div></div><script>
           all.innerHTML = '<div style="position:absolute"></div>'.repeat(20);
           (pane.onscroll = () => {{
             const first = Math.floor(pane.scrollTop / 150) * 4;

@@ -9,6 +9,7 @@ import pytest
 from PIL import Image, ImageChops, ImageStat
 from playwright.sync_api import expect
 
+from engines.saved import read_saved
 from tests.browser import search_pages as made_up
 from tests.browser.capturing_browser import CLICKED, Researcher, in_order, ranks
 from tests.browser.judge_page import PATIENCE
@@ -28,6 +29,12 @@ SEARCHES = {
 STRICT = "default-src 'none'; img-src https:; style-src 'unsafe-inline'; require-trusted-types-for 'script'"
 # Quicker than aborting each of a real page's hundreds of requests.
 OFFLINE = {"Content-Security-Policy": "default-src 'unsafe-inline' data:"}
+# Nothing more will load on a saved page, so the bookmarklet's waits may pass quickly.
+HURRY = """{
+  const [now, later] = [performance.now.bind(performance), setTimeout];
+  performance.now = () => now() * 20;
+  setTimeout = (action, ms, ...more) => later(action, ms / 20, ...more);
+}"""
 SMALL = made_up.right_to_left(6)
 
 
@@ -98,6 +105,7 @@ def test_a_shop_from_the_checklist_to_the_next_query(researcher):
     for n, row in enumerate(rows, 1):
         assert n == 6 or row["image_url"].endswith(f"/p{n}.jpg")
         assert n in (5, 6, 8) or shows(row, f"p{n}"), n
+    assert (rows[5]["image_url"], rows[5]["thumbnail_url"]) == ("", "")
     assert rows[7]["thumbnail_url"] == f"{made_up.CLOSED}/img/p8.jpg"
     sees(home, "✓ 30 results")
 
@@ -111,6 +119,7 @@ def test_layouts_keep_their_visual_order_through_a_downloaded_file(researcher):
     researcher.study("layouts", depth=36)
     layouts = {
         "https://masonry.example/?q=rose": (made_up.masonry(50), "masonry.example"),
+        "https://cards.example/?q=rose": (made_up.cards(38), "cards.example"),
         "https://arabic.example/?q=rose": (made_up.right_to_left(38), "arabic.example"),
         "https://virtual.example/?q=rose": (made_up.virtualised(made_up.tile(999)), "virtual.example"),
         "https://endless.example/?q=rose": (made_up.endless(), "endless.example"),
@@ -217,6 +226,7 @@ def test_real_pages_give_the_manifests_count_and_first_result(researcher, kind):
         manifest = list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
     samples = [row for row in manifest if row["file"].endswith(".html") and f"-{kind}/" in row["file"]]
     researcher.study(f"real-{kind}", kind={"web": "documents"}.get(kind, kind))
+    researcher.context.add_init_script(HURRY)
     pages = [
         researcher.visit(
             f"{SEARCHES[row['file'].split('/')[0]]}&n={n}", (folder / row["file"]).read_bytes(), OFFLINE
@@ -234,6 +244,10 @@ def test_real_pages_give_the_manifests_count_and_first_result(researcher, kind):
         rows = [each for each in stored if each["query"] == row["file"] and each["rank"]]
         assert len(rows) == int(row["organic_results"]), row["file"]
         if rows:
+            saved = read_saved((folder / row["file"]).read_bytes()).hits
+            assert [(each["title"], each["page_url"]) for each in rows] == [
+                (h.title, h.page_url) for h in saved
+            ]
             assert row["first_result_url"] in (rows[0]["document"], rows[0]["page_url"]), row["file"]
             first = {"p15": 451, "p16": 481}.get(row["file"][-8:-5], 1)
             assert [int(each["rank"]) for each in rows] == list(range(first, first + len(rows)))

@@ -39,8 +39,8 @@ def test_masonry_is_read_in_the_order_that_it_was_filled(data, heights):
     boxes, columns = [], [0, 0, 0, 0]
     for height in heights:
         at = columns.index(min(columns))
-        boxes.append(Box(at * 210, columns[at], 200, height * 20))
-        columns[at] += height * 20 + 20
+        boxes.append(Box(at * 210, columns[at], 200, height * 20 - 10))
+        columns[at] += height * 20
     mixed = data.draw(st.permutations(boxes))
     assert [mixed[at] for at in visual_order(mixed)] == boxes
 
@@ -120,6 +120,7 @@ def test_a_search_for_captchas_is_no_block_page():
         (snapshot(2001), "“tiles”"),
         (snapshot(cookies="x"), "“cookies”"),
         (snapshot(depth="5"), "“depth”"),
+        (snapshot(url="https://a\0b.example/"), "“url”"),
         (snapshot(captured_at="0001-01-01T00:00:00+09:00"), "“captured_at”"),
         (snapshot(tiles=[tile(1, link="javascript:alert(1)")]), "“tiles.0.link”"),
         (snapshot(tiles=[tile(1, image="../../secret.jpg")]), "“tiles.0.image”"),

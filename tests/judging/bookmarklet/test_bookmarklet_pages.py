@@ -130,3 +130,12 @@ def test_thousands_of_queries_come_a_page_at_a_time(owner, django_assert_max_num
     assert found(page, "#next-search", "href").endswith("query%201501")
     assert "1,501–1,550 of 2,003" in page.text
     assert page.text.count("✓ 6 results") == 1
+
+
+def test_a_downloaded_file_goes_through_the_saved_pages_form(owner):
+    waiting = owner.post("saved-pages", files=SimpleUploadedFile("evalsite-shop.json", snapshot()))
+    upload = found(waiting, "[name=upload]", "value")
+    fields = {f"query-{upload}": "Chairs", f"engine-{upload}": "Shop"}
+    owner.post("saved-pages", upload=upload, do="import", **fields)
+    titles = Capture.objects.get().results.order_by("rank").values_list("title", flat=True)
+    assert list(titles) == [f"Chair {n}" for n in range(1, 7)]
