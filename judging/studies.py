@@ -111,7 +111,7 @@ def remove_engine(engine: Engine, *, by: Member | None) -> None:
     """Its lists go. Judgements belong to the pictures, so they all stay."""
     study = engine.study
     log(study.id, by, "engine removed", engine=engine.name, captures=engine.captures.count())
-    for batch in study.batches.filter(ready=True):
+    for batch in study.batches.filter(ready=True).exclude(files=[]):
         # So that the files which brought it can be imported again.
         batch.files = [file for file in batch.files if engine.name not in file["engines"]]
         batch.save(update_fields=["files"])

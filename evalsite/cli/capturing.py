@@ -27,6 +27,8 @@ def capture(
     study: str, names: tuple[str, ...], missing: bool, depth: int | None, every: str | None, stop: bool
 ) -> None:
     """Send every query to the connected engines, or finish a run that broke off."""
+    if (stop or every == "never") and (names or missing or depth is not None or every not in (None, "never")):
+        raise Refusal("--stop and --every never are for the whole study and ask nothing. Give them alone.")
     found = open_question(study).study
     from judging.capturing.runs import stop_run
     from judging.capturing.schedule import parse_period, set_schedule
@@ -65,7 +67,10 @@ def _begin(
         scope = Run.Scope.MISSING if missing else Run.Scope.EVERYTHING
         runs, resumed = resume_or_start(study, engines=engines, scope=scope, by=None)
     if schedule:
-        say(f"It repeats {describe(schedule)}, while `evalsite serve` or `evalsite worker` runs.")
+        say(
+            f"All queries go to all but screening engines {describe(schedule)}, "
+            "while `evalsite serve` or `evalsite worker` runs."
+        )
     if resumed:
         say("Finishing an earlier run, with the engines and depth that it began with.")
     return runs

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from django.db.models import Max, Q
+from django.db.models.fields.json import KT
 
 from judging.capturing.connections import connected_engines
 from judging.models import Capture, Engine, Errand, Study
@@ -20,16 +21,17 @@ class Coverage:
     current: set[int] = field(default_factory=set)
     imported: set[int] = field(default_factory=set)
     other_settings: set[int] = field(default_factory=set)
+    reworded: set[int] = field(default_factory=set)  # the engine was sent other words than the query's
     shallow: set[int] = field(default_factory=set)  # cut off above the study's present depth
     failed: set[int] = field(default_factory=set)  # at the last try; an earlier list may still count
 
     @property
     def missing(self) -> set[int]:
-        return self.absent | self.other_settings | self.shallow
+        return self.absent | self.other_settings | self.reworded | self.shallow
 
     @property
     def listed(self) -> int:
-        return sum(map(len, (self.current, self.imported, self.other_settings, self.shallow)))
+        return sum(map(len, (self.current, self.imported, self.other_settings, self.reworded, self.shallow)))
 
     @property
     def caveats(self) -> list[str]:
@@ -37,6 +39,7 @@ class Coverage:
         name, total = self.engine.name, count(self.listed, "list")
         ways = [
             (self.other_settings, "captured with other settings than it has now"),
+            (self.reworded, "captured before the query was reworded"),
             (self.shallow, "captured to a lesser depth than the study’s"),
             (self.imported, "imported, and not captured with its settings"),
         ]
@@ -57,18 +60,19 @@ def depth_for(study: Study, engine: Engine) -> int:
 
 
 def coverage_of(study: Study, engines: Sequence[Engine] | None = None) -> list[Coverage]:
-    query_ids = set(study.queries.filter(excluded="").values_list("id", flat=True))
+    texts = dict(study.queries.filter(excluded="").values_list("id", "text"))
     chosen = connected_engines(study) if engines is None else engines
-    return [_coverage(engine, query_ids, depth_for(study, engine)) for engine in chosen]
+    return [_coverage(engine, texts, depth_for(study, engine)) for engine in chosen]
 
 
-def _coverage(engine: Engine, query_ids: set[int], depth: int) -> Coverage:
-    found = Coverage(engine, set(query_ids))
+def _coverage(engine: Engine, texts: dict[int, str], depth: int) -> Coverage:
+    found = Coverage(engine, set(texts))
     errands = {each.run_id: each for each in Errand.objects.filter(engine=engine).defer("query_ids")}
     by_query = engine.captures.values("query").order_by()
     good = by_query.annotate(latest=Max("id", filter=Q(error=""))).values("latest")
-    for query_id, run_id, length in Capture.objects.filter(id__in=good).values_list("query", "run", "length"):
-        if query_id not in query_ids:
+    lists = Capture.objects.filter(id__in=good).annotate(sent=KT("settings__query_text"))
+    for query_id, run_id, length, sent in lists.values_list("query", "run", "length", "sent"):
+        if query_id not in texts:
             continue
         found.absent.remove(query_id)
         errand = errands.get(run_id)
@@ -76,10 +80,12 @@ def _coverage(engine: Engine, query_ids: set[int], depth: int) -> Coverage:
             found.imported.add(query_id)
         elif errand.settings != engine.connection.settings:
             found.other_settings.add(query_id)
+        elif sent != texts[query_id]:
+            found.reworded.add(query_id)
         elif errand.depth < depth and length >= errand.depth:
             found.shallow.add(query_id)
         else:
             found.current.add(query_id)
     last = Capture.objects.filter(id__in=by_query.annotate(latest=Max("id")).values("latest"))
-    found.failed = query_ids.intersection(last.exclude(error="").values_list("query", flat=True))
+    found.failed = set(texts).intersection(last.exclude(error="").values_list("query", flat=True))
     return found

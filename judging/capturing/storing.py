@@ -40,7 +40,6 @@ def store(run: Run, answers: Sequence[Answer]) -> None:
 
 def _plan(run: Run, errands: list[Errand], answers: Sequence[Answer]) -> Plan:
     plan = Plan(find_question(run.study))
-    plan.files.append({"name": f"run {run.id}", "kind": "capture", "digest": "", "engines": []})
     by_engine = {errand.engine_id: errand for errand in errands}
     queries = {query.row.pk: query for query in plan.queries}
     asked = run.captures.filter(query__in={answer.query_id for answer in answers})
@@ -60,7 +59,7 @@ def _plan(run: Run, errands: list[Errand], answers: Sequence[Answer]) -> Plan:
 
 def _planned(plan: Plan, query: PlannedQuery, errand: Errand, answer: Answer) -> PlannedList:
     engine, outcome = errand.engine, answer.outcome
-    settings = {"service": engine.connection.adapter, "depth": str(errand.depth)}
+    settings = {"service": engine.connection.adapter, "depth": str(errand.depth), "query_text": answer.text}
     facts: dict[str, Any] = {"run_id": errand.run_id, "captured_at": answer.at}
     if isinstance(outcome, SearchFailed):
         error = str(outcome) or "It failed."

@@ -2,15 +2,16 @@
 
 import hashlib
 from base64 import b64encode
+from collections.abc import Callable
 from html import escape
 from typing import Any
 
 from engines.listing import Hit, Listing
 from engines.refusal import Refusal
-from judging.files.drafts import Draft
+from judging.files.drafts import NO_PICTURE, Draft
 from judging.files.plan import Entry, Plan, PlannedList, PlannedQuery
 from judging.files.sources import Source
-from judging.models import Engine
+from judging.models import Document, Engine
 
 KIND_NAMES = {"images": "images", "documents": "web pages"}
 
@@ -36,10 +37,11 @@ def plan_listing(
             entries.append(Entry(rank, draft, hit.page_url, hit.thumbnail_url, hit.title, hit.snippet))
     if hits and not entries:
         raise Refusal("None of the results has an address or an id.")
-    own = {"captured_at": listing.captured_at, "settings": listing.settings, "hits": listing.total}
-    return plan.new_list(
-        query, engine, entries, **{**own, "replies": listing.replies, "warnings": listing.warnings, **facts}
-    )
+    own: dict[str, Any] = {"captured_at": listing.captured_at, "settings": listing.settings}
+    own |= {"hits": listing.total, "replies": listing.replies, "warnings": listing.warnings}
+    if entries:
+        own["last_rank"] = listing.first_rank + len(hits) - 1
+    return plan.new_list(query, engine, entries, **own | facts)
 
 
 def storable(text: str) -> str:
@@ -54,17 +56,24 @@ def _name(hit: Hit, kind: str) -> str:
     return hit.document or hit.image_url or hit.thumbnail_url or hit.page_url
 
 
-def _apart(plan: Plan, name: str, address: str, field: str) -> str:
-    """An id that comes with another address than before may be another thing, so it shares no label."""
-    known = getattr(plan.drafts.get(name), field)
-    if address and known and known != address:
+def _apart(plan: Plan, name: str, address: str, is_other: Callable[[Draft], bool]) -> str:
+    """A name that the study knows for what may be another thing is not used, so that no label is shared."""
+    while is_other(plan.drafts.get(name)):
         name = f"{name}#{hashlib.sha256(address.encode()).hexdigest()[:8]}"
         plan.drafts.preload([name])
     return name
 
 
 def _image(plan: Plan, source: Source, hit: Hit, name: str) -> Draft:
-    name = _apart(plan, name, hit.image_url, "image_url")
+    def is_other(known: Draft) -> bool:
+        if known.kind != Document.Kind.IMAGE:
+            return True
+        if known.image_url and hit.image_url:
+            return known.image_url != hit.image_url
+        ours, theirs = ({each.image_url, each.thumbnail_url} - {""} for each in (hit, known))
+        return bool(ours and theirs) and ours.isdisjoint(theirs)
+
+    name = _apart(plan, name, hit.image_url or hit.thumbnail_url, is_other)
     return plan.drafts.describe(source, name, hit.image_url, hit.thumbnail_url, hit.page_url, "")
 
 
@@ -76,4 +85,10 @@ def _page(plan: Plan, hit: Hit, name: str) -> Draft:
             f"<meta charset=utf-8><title>{escape(hit.title)}</title><h1>{escape(hit.title)}</h1>{paragraphs}"
         )
         address = f"data:text/html;base64,{b64encode(page.encode()).decode()}"
-    return plan.drafts.describe_page(_apart(plan, name, address, "page_url"), address)
+
+    def is_other(known: Draft) -> bool:
+        if known.kind != Document.Kind.PAGE and (known.page_url or known.status != NO_PICTURE):
+            return True
+        return bool(address and known.page_url) and known.page_url != address
+
+    return plan.drafts.describe_page(_apart(plan, name, address, is_other), address)

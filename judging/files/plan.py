@@ -55,6 +55,7 @@ class PlannedList:
     replies: list[RawReply] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     run_id: int | None = None
+    last_rank: int = 0  # past the last entry, if the list ends in gaps
     snippets: list[Draft] = field(default_factory=list)  # one for each entry, or none
 
     @cached_property
@@ -150,10 +151,17 @@ class Plan:
             )
 
     def new_list(
-        self, query: PlannedQuery, engine: Engine, entries: list[Entry], **facts: Any
+        self,
+        query: PlannedQuery,
+        engine: Engine,
+        entries: list[Entry],
+        *,
+        tells_snippets: bool = True,
+        **facts: Any,
     ) -> PlannedList:
+        """Unless its source `tells_snippets`, they are unknown, which is not the same as missing."""
         planned = PlannedList(query, engine, entries, **facts)
-        if self.study.kind == Study.Kind.DOCUMENTS and any(entry.snippet for entry in entries):
+        if self.study.kind == Study.Kind.DOCUMENTS and tells_snippets and not engine.screens:
             planned.snippets = self.drafts.snippets(
                 [(each.draft, each.title, each.snippet) for each in entries]
             )

@@ -68,7 +68,9 @@ def write_into(batch: Batch, plan: Plan, *, by: Member | None) -> None:
             Batch.objects.filter(id=batch.id).update(ready=True, files=plan.files)
             classify(plan.study, touched.union(query.row.pk for query in new_queries))
             changes = {query.row.pk: query.changes for query in changed_queries}
-            log(plan.study.id, by, "imported", batch=batch.id, files=plan.files, changed_queries=changes)
+            # A run stores every second. Its start and end are logged, and each capture names it.
+            if not any(planned.run_id for planned in plan.lists):
+                log(plan.study.id, by, "imported", batch=batch.id, files=plan.files, changed_queries=changes)
             if plan.lists or changed_drafts:
                 wake_on_commit("fetch")
             if any(plan.lists_pages(planned.engine) for planned in plan.lists):
@@ -138,7 +140,7 @@ def _write_lists(plan: Plan, batch: Batch) -> None:
             batch=batch,
             engine=planned.engine,
             query=planned.query.row,
-            length=planned.entries[-1].rank if planned.entries else 0,
+            length=max(planned.entries[-1].rank, planned.last_rank) if planned.entries else 0,
             digest=planned.digest,
             error=planned.error,
             captured_at=planned.captured_at or now,

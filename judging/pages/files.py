@@ -20,7 +20,7 @@ def files(request: HttpRequest, slug: str) -> HttpResponseBase:
         with showing_refusal(request):
             return import_uploads(request, member) or redirect(request.get_full_path())
     engines = engines_of(Asking(request, member.study).question)
-    batches = member.study.batches.filter(ready=True).order_by("-id")[:20]
+    batches = member.study.batches.filter(ready=True).exclude(files=[]).order_by("-id")[:20]
     return study_page(request, member, "judging/files.html", "files", batches=batches, engines=engines)
 
 

@@ -119,6 +119,8 @@ def test_capture_resumes_and_takes_engine_depth_and_schedule(lab, host):
     [
         ("capture study --depth 7 --every 1d", "no engine to ask"),
         ("capture study --engine nobody", "no connected engine “nobody”"),
+        ("capture study --stop --engine a", "Give them alone"),
+        ("capture study --every never --depth 7", "Give them alone"),
         ("capture study --depth 0", "from 1 to"),
         ("engine add study bing", "no service “bing”"),
         ("engine add study serpapi", "“key” of SerpApi is needed"),

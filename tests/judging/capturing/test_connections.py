@@ -1,11 +1,12 @@
 import pytest
 
-from engines.listing import Listing
+from engines.listing import Hit, Listing
 from engines.refusal import Refusal
 from judging.capturing.connections import WouldMix, connect, fitting_adapters, reconnect
 from judging.capturing.coverage import mixed_lists
 from judging.capturing.runs import set_depth
 from judging.models import Connection
+from judging.queries import change_query
 from tests.cast import Cast
 from tests.judging.capturing.scripted import image_hit
 
@@ -70,13 +71,25 @@ def test_other_settings_need_a_word_and_show_until_captured_again(lab):
     assert mixed_lists(lab.study) == ["a: 1 of 3 lists was imported, and not captured with its settings."]
 
 
+def test_a_reworded_query_is_missing_and_named_until_captured_again(lab):
+    lab.connect("a"), lab.queries("1984", "null", '"çiçek"')
+    lab.capture()
+    change_query(lab.study.queries.get(text="rose"), text="briar", by=None)
+    assert mixed_lists(lab.study) == ["a: 1 of 6 lists was captured before the query was reworded."]
+    lab.asked.clear()
+    lab.capture(scope="missing")
+    assert (lab.asked, mixed_lists(lab.study)) == ([("a", "briar")], [])
+
+
 def test_a_greater_depth_outdates_only_the_lists_that_were_cut(lab):
     lab.connect("a")
     lab.script["a", "lily"] = Listing("images", [image_hit("only")])
+    lab.script["a", "rose"] = Listing("images", [image_hit("first"), Hit(), Hit()])  # cut, at a gap
     lab.capture()
     set_depth(lab.study, 2, by=None)
     assert mixed_lists(lab.study) == []
     set_depth(lab.study, 5, by=None)
     assert "2 of 3 lists were captured to a lesser depth" in mixed_lists(lab.study)[0]
+    lab.script.clear()
     lab.capture(scope="missing")
     assert lab.captured(length=5) == [("a", "rose"), ("a", "tulip")]

@@ -5,6 +5,9 @@ import sqlite3
 from collections import Counter
 from contextlib import closing
 
+import psycopg2
+import redis
+
 from tests.cast import picture
 from tests.installation import wait_until
 from tests.judging.capturing.echoing_host import EchoingHost
@@ -25,13 +28,18 @@ start_run(study, by=None)
 """
 
 
-def test_a_run_leaves_room_for_pictures_and_ends_once_after_its_worker_is_killed(installation):
+def test_a_run_leaves_room_for_pictures_and_ends_once_after_its_worker_is_killed(either_installation):
+    installation, given = either_installation, either_installation.environment
+
     def sql(statement):
-        with (
-            closing(sqlite3.connect(installation.home / "evalsite.sqlite3", timeout=30)) as database,
-            database,
-        ):
-            return database.execute(statement).fetchall()
+        if "DATABASE_URL" in given:
+            database = psycopg2.connect(given["DATABASE_URL"])
+        else:
+            database = sqlite3.connect(installation.home / "evalsite.sqlite3", timeout=30)
+        with closing(database), database:
+            cursor = database.cursor()
+            cursor.execute(statement)
+            return cursor.description and cursor.fetchall()
 
     with EchoingHost(picture, results=1) as host:
         host.held = {QUERIES[20]}
@@ -46,7 +54,10 @@ def test_a_run_leaves_room_for_pictures_and_ends_once_after_its_worker_is_killed
         assert len(host.searches) == 42
         os.killpg(worker.pid, signal.SIGKILL)
         worker.wait()
-        shutil.rmtree(installation.home / "queue")
+        if "REDIS_URL" in given:
+            redis.Redis.from_url(given["REDIS_URL"]).flushall()
+        else:
+            shutil.rmtree(installation.home / "queue")
         host.release.set()
         sql("UPDATE judging_run SET leased_until = created_at")  # spares the wait for the lease to run out
 

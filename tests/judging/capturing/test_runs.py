@@ -15,7 +15,7 @@ from judging.capturing.progress import progress
 from judging.capturing.runs import NothingToAsk, retry_run, stop_run
 from judging.capturing.work import is_due, work_on_due
 from judging.fetching.run import fetch_all
-from judging.models import Batch, Capture, Connection, Run
+from judging.models import Batch, Capture, Connection, Result, Run
 from judging.pictures import archive
 from judging.queries import change_query
 from judging.studies import change_study, remove_engine
@@ -54,7 +54,7 @@ def test_a_capture_records_the_list_its_settings_time_count_and_reply(lab):
     assert json.loads(archive().read(capture.replies[0][0])) == names
     assert (capture.hits, before <= capture.captured_at <= timezone.now()) == (1234, True)
     shaped_by = {"service": "scripted", "address": "https://engine.invalid", "index": "a", "kind": "images"}
-    assert capture.settings == {**shaped_by, "depth": "3"}
+    assert capture.settings == {**shaped_by, "depth": "3", "query_text": "rose"}
 
 
 def test_engines_are_asked_together_and_wait_for_the_slowest_across_batches(lab, monkeypatch):
@@ -76,7 +76,7 @@ def test_a_failure_is_kept_with_its_reply_and_is_no_empty_list(lab):
     lab.connect("a")
     lab.script["a", "rose"] = SearchFailed("Blocked", replies=[RawReply(b"captcha", "text/html")])
     lab.script["a", "tulip"] = Listing("images", [], warnings=["Spelling was corrected"])
-    lab.script["a", "lily"] = Listing("images", [Hit(title="?")], replies=[RawReply(b"odd", "text/plain")])
+    lab.script["a", "lily"] = Listing("images", [Hit(text="?")], replies=[RawReply(b"odd", "text/plain")])
     ended = lab.capture()
     assert (ended.state, ended.summary) == ("incomplete", "1 of 3 lists captured, 2 failed")
     assert ended.doubts() == ["a: 1 list came back empty.", "a: 1 list came with a warning."]
@@ -125,6 +125,37 @@ def test_recapturing_keeps_old_lists_and_judgements_and_a_failure_changes_no_fig
     assert judge.next() is None
     by_query = {row["query"]: (row["value"], row["judged"]) for row in lab.report("P@1", by="query")}
     assert by_query == {"rose": (1, 1), "tulip": (0, 1), "lily": (1, 1)}
+
+
+def test_a_run_is_no_import_on_the_files_page_or_in_the_log(lab, one_query_a_batch):
+    lab.connect("a"), lab.queries(*map(str, range(20)))
+    imports, logged = list(lab.study.batches.order_by("-id")), lab.study.events.count()
+    lab.capture()
+    actions = lab.study.events.order_by("id").values_list("action", flat=True)
+    assert list(actions[logged:]) == ["run started", "run ended"]
+    assert list(lab.researcher().page("files").context["batches"]) == imports
+
+
+@pytest.mark.parametrize("order", [["web", "a", "b", "c"], ["c", "b", "a", "web"]])
+def test_one_id_for_a_page_and_for_other_pictures_is_never_one_document(lab, order):
+    page, site = "https://shop.invalid/7", "https://pictures.invalid"
+    hits = {
+        "web": Hit(page_url=page, document="7"),
+        "a": Hit(thumbnail_url=f"{site}/a", page_url=page, document="7"),
+        "b": Hit(thumbnail_url=f"{site}/b", page_url=page, document="7"),
+        "c": Hit(image_url=f"{site}/c", page_url=page, document="7"),
+    }
+    for name in order:
+        kind = "documents" if name == "web" else "images"
+        lab.script[name] = Listing(kind, [hits[name]])
+        lab.capture(engines=[lab.connect(name, kind=kind, screens=name == "web")])
+    lab.capture()
+    fields = ("capture__engine__name", "document__kind", "document__image_url", "document__thumbnail_url")
+    assert set(Result.objects.values_list(*fields)) == {
+        (name, "page" if name == "web" else "image", hit.image_url, hit.thumbnail_url)
+        for name, hit in hits.items()
+    }
+    assert lab.study.documents.count() == 4
 
 
 def test_only_what_is_missing(lab):
