@@ -27,6 +27,9 @@ MAX_REPLY_BYTES = 20_000_000
 class Asker:
     """An adapter is handed a copy for its one search, which shares the connections and the pacing."""
 
+    _gate: Gate
+    _answered_at: datetime | None  # first, and so after any wait for its turn
+
     def __init__(self, *, allow: Sequence[str] = (), archive: Archive) -> None:
         self.archive = archive
         self.memory: dict[Any, Any] = {}  # for adapters: what outlives one search, such as a token
@@ -104,7 +107,7 @@ class Asker:
         self._service = adapter.title
         self._secrets = Secrets(key.strip() for key in keys.values())
         self._replies: list[RawReply] = []
-        self._answered_at: datetime | None = None  # first, and so after any wait for its turn
+        self._answered_at = None
         try:
             values = _usable(adapter, values)
             if not query.strip():  # some services answer that with all that they have

@@ -18,7 +18,7 @@ from engines.services.adapter import (
 from engines.services.answers import Answer, Throttled, not_understood, quoting
 from engines.services.fields import at, count, from_html, link, plain, rows_of, text
 from engines.services.pacing import Pace
-from engines.services.paging import joined
+from engines.services.paging import NoMorePages, joined
 
 if TYPE_CHECKING:
     from engines.services.asking import Asker
@@ -70,6 +70,7 @@ async def _pages(asker: "Asker", values: Values, query: str, depth: int) -> Asyn
         yield page
         if not more:
             return
+    raise NoMorePages
 
 
 def _until_reset(answer: Answer) -> int | None:

@@ -1,5 +1,6 @@
 """BM25 over captions."""
 
+import logging
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
@@ -7,6 +8,8 @@ import bm25s
 import numpy as np
 
 from engines.services.collection_words import caption_words, query_words
+
+logging.getLogger("bm25s").setLevel(logging.WARNING)  # it sets itself to DEBUG on import
 
 
 class Match(NamedTuple):

@@ -5,15 +5,14 @@ from dataclasses import dataclass, field
 from itertools import count
 from typing import Any
 
-from engines.listing import Hit, Listing, SearchFailed
+from engines.listing import Listing, SearchFailed
 from engines.refusal import Refusal
 from engines.services import fields
 from engines.services.adapter import Setting, Values
 from engines.services.endpoint_rows import RowReader
-from engines.services.paging import GAP, joined
+from engines.services.paging import GAP, is_gap, joined
 
 LARGEST_PAGE = 10_000
-NAMELESS = "\0"  # with its place, the id of a gap while pages are joined: two gaps are no repeat
 
 
 @dataclass(frozen=True)
@@ -45,8 +44,9 @@ def page_size(values: Values) -> int:
 async def gather(ask: Ask, reader: RowReader, depth: int, size: int, deepest: int | None = None) -> Listing:
     rows: list[Any] = []
     remarks: list[str] = []
-    listing = await joined(_pages(ask, reader, min(size, depth), rows, remarks), depth, deepest=deepest)
-    listing.hits = [GAP if hit.document.startswith(NAMELESS) else hit for hit in listing.hits]
+    pages = _pages(ask, reader, min(size, depth), rows, remarks)
+    listing = await joined(pages, depth, deepest=deepest, announced=False)
+    listing.hits = [GAP if is_gap(hit) else hit for hit in listing.hits]
     listing.warnings += [*remarks, *reader.remarks(rows[:depth])]
     if listing.total is not None and listing.total < len(listing.hits):
         listing.warnings.append("The engine gave more results than its hit count, so that was not kept.")
@@ -59,17 +59,14 @@ async def _pages(
 ) -> AsyncGenerator[Listing, None]:
     """A short page need not be the last: an engine may cap the size, or filter after paging."""
     first = page = await ask(0, 1, size)
-    if not first.rows and first.total:
-        raise SearchFailed(f"The engine counts {first.total:,} results, but gave none.")
     # A count that equals a full first page may be the count of that page alone.
     total = first.total if first.exact or (first.total or 0) > len(first.rows) else None
     if first.total == len(first.rows) < size:
         total = first.total
     hits = list(map(reader.hit, page.rows))
     for number in count(2):
-        named = [_named(hit, place) for place, hit in enumerate(hits, start=len(rows))]
         rows += page.rows
-        yield Listing(reader.kind, named, total=page.total, warnings=page.warnings)
+        yield Listing(reader.kind, list(hits), total=page.total, warnings=page.warnings)
         if not hits or (total is not None and len(rows) >= total):
             return
         before, short = hits, len(hits) < (size if number == 2 else len(first.rows))
@@ -81,7 +78,7 @@ async def _pages(
             remarks.append(f"The list was taken to end after a short page. {failure}")
             return
         hits = list(map(reader.hit, page.rows))
-        repeated = hits == before and any(hit != GAP for hit in hits)
+        repeated = hits == before and not all(map(is_gap, hits))
         if repeated and number == 2 and (total is not None or not (short or first.total)):
             raise SearchFailed("It was the same as page 1. Check the name of the paging parameter.")
         if hits and not repeated:
@@ -90,12 +87,10 @@ async def _pages(
             ending = f"The engine counts {total:,} results, but gave none after rank {len(rows):,}."
             if first.exact:
                 raise SearchFailed(ending)
+            # Only a page that stopped short shows the count to be an estimate. The first may be capped.
+            if not (short and (number > 2 or total <= size)):
+                raise SearchFailed(f"{ending} If it never gives more, lower the depth or clear “total”.")
             remarks.append(ending)
         elif repeated:
             remarks.append(f"Page {number} repeated the one before, so the list ends at rank {len(rows):,}.")
         return
-
-
-def _named(hit: Hit, place: int) -> Hit:
-    named = hit.document or hit.image_url or hit.thumbnail_url or hit.page_url
-    return hit if named else Hit(document=f"{NAMELESS}{place}")

@@ -9,7 +9,7 @@ from engines.services.answers import Answer, Busy, not_understood, quoting
 from engines.services.fields import at, count, from_html, link, plain, rows_of, text
 from engines.services.flickr_formats import parse
 from engines.services.pacing import Pace
-from engines.services.paging import joined
+from engines.services.paging import NoMorePages, joined
 
 if TYPE_CHECKING:
     from engines.services.asking import Asker
@@ -49,6 +49,7 @@ async def _pages(asker: "Asker", values: Values, query: str, size: int) -> Async
         last = count(at(reply, "photos", "pages"))
         if last is not None and number >= last:
             return
+    raise NoMorePages
 
 
 def _parsed(answer: Answer) -> Any:

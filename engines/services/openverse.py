@@ -13,7 +13,7 @@ from engines.services.adapter import Adapter, Setting, Values, address_of, addre
 from engines.services.answers import Answer, Throttled, not_understood, quoting
 from engines.services.fields import at, count, link, plain, rows_of, text
 from engines.services.pacing import Pace
-from engines.services.paging import joined
+from engines.services.paging import NoMorePages, joined, refuse_withheld
 
 if TYPE_CHECKING:
     from engines.services.asking import Asker
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 TITLE = "Openverse"
 DEEPEST = 240
 PAGE_SIZE = 20  # with a token too: 50 would stop at rank 200, and is refused until the account is verified
+PAGES = DEEPEST // PAGE_SIZE
 FILTERS = (
     Setting("license", "Licences", help="Such as by,cc0."),
     Setting("license_type", "Permitted use", help="commercial, modification, or both with a comma."),
@@ -45,7 +46,7 @@ async def search(asker: "Asker", values: Values, query: str, depth: int) -> List
 async def _pages(asker: "Asker", values: Values, query: str) -> AsyncGenerator[Listing, None]:
     params = {"q": query, "page_size": PAGE_SIZE, "mature": "true" if values["safe_search"] == "off" else ""}
     params |= {setting.name: values[setting.name] for setting in FILTERS}
-    for number in range(1, DEEPEST // PAGE_SIZE + 1):
+    for number in range(1, PAGES + 1):
         token = await _token(asker, values)
         answer = await asker.request(
             address_of(values, "/v1/images/"),
@@ -57,8 +58,9 @@ async def _pages(asker: "Asker", values: Values, query: str) -> AsyncGenerator[L
             raise not_understood(TITLE)
         yield page
         last = count(answer.parsed["page_count"])
-        if last is not None and number >= last:
+        if last is not None and number >= last and number < PAGES:  # the count of pages is capped too
             return
+    raise NoMorePages
 
 
 async def _token(asker: "Asker", values: Values) -> str:
@@ -108,6 +110,8 @@ def read(reply: Any) -> Listing | None:
         for row in rows_of(TITLE, reply["results"])
     ]
     before = ((count(reply.get("page")) or 1) - 1) * (count(reply.get("page_size")) or PAGE_SIZE)
+    if not before:
+        refuse_withheld(count(reply["result_count"]), hits)
     warnings = [
         quoting(f"{TITLE} warns", text(at(warning, "message")))
         for warning in rows_of(TITLE, reply.get("warnings") or [])

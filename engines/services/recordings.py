@@ -9,6 +9,7 @@ from typing import Any
 from engines.listing import Listing, RawReply, SearchFailed
 from engines.services.answers import quoting
 from engines.services.flickr_formats import parse
+from engines.services.paging import refuse_withheld
 from engines.services.registry import adapters
 from engines.services.secrets import Secrets
 
@@ -53,6 +54,7 @@ def _recognised(reply: Any) -> Listing | None:
     for read in _readers():
         try:
             if listing := read(reply):
+                refuse_withheld(listing.total, listing.hits)
                 return listing
         except SearchFailed:
             raise

@@ -25,7 +25,7 @@ COMMAND = re.compile(r"(?<!\S)(!!\S*|[!:]\w\S*|<\d+(?!\S))")  # picks engines, a
 async def search(asker: "Asker", values: Values, query: str, depth: int) -> Listing:
     if command := COMMAND.search(query):
         raise SearchFailed(f"{TITLE} would take “{command[0]}” as a command, not as a word to search for.")
-    return await joined(_pages(asker, values, query), depth)
+    return await joined(_pages(asker, values, query), depth, announced=False)
 
 
 async def _pages(asker: "Asker", values: Values, query: str) -> AsyncGenerator[Listing, None]:

@@ -5,7 +5,7 @@ from base64 import b64encode
 from collections.abc import Iterable
 from dataclasses import replace
 from html import escape
-from json import dumps
+from json import detect_encoding, dumps
 
 from engines.listing import Hit, Listing, RawReply, SearchFailed
 
@@ -34,7 +34,10 @@ class Secrets:
         return text
 
     def reply(self, reply: RawReply) -> RawReply:
-        body = self.text(reply.body.decode(errors="surrogateescape")).encode(errors="surrogateescape")
+        body = reply.body
+        if not (encoding := detect_encoding(body)).startswith("utf-8"):  # JSON is read in UTF-16 too
+            body = body.decode(encoding, errors="replace").encode()
+        body = self.text(body.decode(errors="surrogateescape")).encode(errors="surrogateescape")
         return RawReply(body, self.text(reply.media_type))
 
     def failure(self, failure: SearchFailed, replies: list[RawReply]) -> SearchFailed:

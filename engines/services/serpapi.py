@@ -39,7 +39,7 @@ async def _pages(asker: "Asker", values: Values, query: str) -> AsyncGenerator[L
         answer = await asker.request(
             address_of(values, "/search.json"), params=params | {engine.place: str(place)}, check=_check
         )
-        page = _listing(answer.json(), engine.kind)
+        page = _listing(answer.json(), engine.kind, values["engine"])
         size = len(page.hits)
         yield page
         if not (following := text(at(answer.parsed, "serpapi_pagination", "next"))):
@@ -74,14 +74,14 @@ def _is_empty(reply: Any) -> bool:
     return said_so and at(reply, "search_metadata", "status") == "Success"
 
 
-def _listing(reply: Any, kind: Kind) -> Listing:
+def _listing(reply: Any, kind: Kind, engine: str) -> Listing:
     rows = at(reply, ROWS[kind])
     if not rows and _is_empty(reply):
         doubt = f"{TITLE} says the engine found nothing. Faults of its own have looked the same."
         return Listing(kind, [], warnings=[doubt])
     if not rows:
         raise not_understood(TITLE)
-    listing = Listing(kind, [_hit(row, kind) for row in rows_of(TITLE, rows)])
+    listing = Listing(kind, [_hit(row, kind, engine) for row in rows_of(TITLE, rows)])
     about = reply.get("search_information")
     if kind == "documents":
         listing.total = count(at(about, "total_results"))
@@ -90,13 +90,14 @@ def _listing(reply: Any, kind: Kind) -> Listing:
     return listing
 
 
-def _hit(row: dict[str, Any], kind: Kind) -> Hit:
+def _hit(row: dict[str, Any], kind: Kind, engine: str) -> Hit:
     title, snippet = plain(row.get("title")), plain(row.get("snippet") or row.get("description"))
     if kind == "documents":
         return Hit(page_url=link(row.get("link")), title=title, snippet=snippet)
     # At Bing and Yahoo `source` is the page and `link` their viewer. At the others `source` is a mere name.
     viewer = re.match(r"https?://[\w.]*\b(bing\.com/images|search\.yahoo\.com)/", text(row.get("link")))
-    page = link(row.get("source"), None if viewer else row.get("link"))
+    source = None if engine.startswith(("google", "yandex")) else row.get("source")
+    page = link(source, None if viewer else row.get("link"))
     return Hit(link(row.get("original")), link(row.get("thumbnail")), page, title, snippet)
 
 
@@ -114,7 +115,7 @@ def read(reply: Any) -> Listing | None:
         or at(asked, "tbm") == "isch"
         or ROWS["images"] in reply
     )
-    listing = _listing(reply, "images" if images else "documents")
+    listing = _listing(reply, "images" if images else "documents", name)
     listing.first_rank = count(at(reply[ROWS[listing.kind]][0], "position")) or 1 if listing.hits else 1
     listing.engine = TITLE
     if engine := ENGINES.get(name.partition("_")[0] + ("_images" if images else "")):

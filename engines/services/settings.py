@@ -5,6 +5,7 @@ from urllib.parse import urlsplit
 
 from engines.refusal import Refusal
 from engines.services.adapter import Adapter, Setting, Values
+from engines.services.endpoint_logins import refuse_plain_keys
 
 CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\ud800-\udfff]")
 
@@ -24,6 +25,8 @@ def checked_settings(adapter: Adapter, values: Values) -> dict[str, str]:
         checked[setting.name] = value
     if adapter.check:
         adapter.check(checked)
+    if "address" in checked:  # a service's documentation shows addresses with the key in them
+        refuse_plain_keys(checked, ("address",), "Put it in the setting “key”.")
     return checked
 
 

@@ -181,6 +181,12 @@ def test_a_password_is_found_in_a_basic_login(user):
     assert len(after) <= 1
 
 
+def test_a_key_is_taken_out_of_a_reply_in_utf_16(service):
+    service.script((400, '{"error": "çay: hush-hush-1"}'.encode("utf-16")))
+    (reply,) = service.failure("serpapi", key="hush-hush-1").replies
+    assert reply.body.decode() == '{"error": "çay: REMOVED"}'
+
+
 def test_a_short_secret_is_not_cut_out_of_words():
     assert Secrets(["cat"]).text("category=cat&x%3Dcat bobcat") == "category=REMOVED&x%3DREMOVED bobcat"
 
@@ -190,8 +196,7 @@ def test_a_short_secret_is_not_cut_out_of_words():
     [
         (["aab", "cd"], "aabcd", None),
         (["abc", "cde", "f"], "abcdef", "Page 2 repeated 1 of the earlier results"),
-        (["abc", "cba", "d"], "abc", "Page 2 only repeated earlier results, so the list ends at rank 3"),
-        (["ab", "", "c"], "ab", "Page 2 was announced but came empty"),
+        (["abc", "c", "d"], "abcd", "Page 2 repeated 1 of the earlier results"),
         (["abcd", "efgha"], "abcdefg", None),
     ],
 )
@@ -224,6 +229,7 @@ def test_settings_are_trimmed_and_made_whole():
         ({"colour": "hush"}, "no setting “colour”"),
         ({"address": "hush.example"}, "starts with https://"),
         ({"address": "https://ada:hush@search.example"}, "must not hold a login"),
+        ({"address": "https://search.example/search.json?api_key=hush"}, "seems to hold a key"),
     ],
 )
 def test_a_refusal_names_the_setting_and_not_its_value(values, reason):

@@ -278,6 +278,13 @@ def test_a_list_that_ends_before_its_count_says_so(engine):
     ]
 
 
+@pytest.mark.parametrize(("have", "cap"), [(4, 4), (8, 4), (3, 3)])
+def test_rows_that_stop_after_a_full_page_and_before_their_count_are_no_list(engine, have, cap):
+    engine.answer = lambda request: {**by_offset(have, cap)(request), "total": 900}
+    with pytest.raises(SearchFailed, match=f"counts 900 results, but gave none after rank {have}"):
+        paged(engine, total="total")
+
+
 def test_without_paging_it_is_asked_once(engine):
     engine.answer = {"results": rows(range(4)), "total": 900}
     listing = search(engine, total="total")

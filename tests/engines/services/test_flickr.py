@@ -27,8 +27,3 @@ def test_a_smaller_size_stands_in_for_one_that_is_missing(service):
         (service.image(1), ""),
         ("https://live.staticflickr.com/65/7_ab.jpg", "1984"),
     ]
-
-
-def test_results_that_are_counted_but_not_sent_are_no_empty_list(service):
-    service.script((200, {"stat": "ok", "photos": {"pages": 3, "total": 250, "photo": []}}))
-    assert "counts 250 results, but gave none" in str(service.failure("flickr"))

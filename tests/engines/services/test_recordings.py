@@ -62,7 +62,9 @@ def test_real_recordings_give_the_same_when_served(service):
         if "error" in row["file"]:
             assert row["notes"] in str(service.failure(name))
         else:
-            listing = service.search(name, 1000, **LIVE_SETTINGS.get(row["file"], {}))
+            listing = service.search(
+                name, len(read_reply(data).hits) or 1, **LIVE_SETTINGS.get(row["file"], {})
+            )
             assert_as_in_manifest(listing, row)
             assert listing.replies[0].body == data
 

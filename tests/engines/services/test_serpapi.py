@@ -3,7 +3,6 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from engines.services import read_reply
-from tests.engines.services.asked import first, titles
 from tests.search_plays import KEY
 
 SUCCESS = {"search_metadata": {"status": "Success"}}
@@ -93,11 +92,10 @@ def test_only_a_successful_search_can_be_empty(service, reply):
     assert "SerpApi" in str(service.failure("serpapi"))
 
 
-def test_an_announced_page_that_comes_empty_is_said(service):
-    service.script(None, (200, SUCCESS | {"error": "Google hasn't returned any results for this query."}))
-    listing = service.search("serpapi", engine="google")
-    assert titles(listing) == first(10)
-    assert "announced but came empty" in listing.warnings[-1]
+def test_a_site_whose_name_is_an_address_is_not_the_source_page(service):
+    row = {"original": service.image(1), "link": service.page(1), "source": "https://shop.example"}
+    service.script((200, SUCCESS | {"images_results": [row]}))
+    assert service.search("serpapi").hits[0].page_url == service.page(1)
 
 
 def test_rows_that_lack_an_address_keep_their_rank(service):
