@@ -235,7 +235,7 @@ def _label_blanks(pool: Pool, question: Question) -> None:
     """A missing snippet gains nothing. That alone must not make a query look as if judging had begun."""
     others = [item for item in pool.items.values() if item.listed and not item.blank]
     if not others or any(item.label.grade is not None for item in others):
-        lowest = Label(min(grade for grade in question.scale.values if grade >= 0))
+        lowest = Label(question.scale.lowest.value)
         for item in pool.items.values():
             if item.blank and item.label.grade is None:
                 item.label, item.early = lowest, False

@@ -80,6 +80,12 @@ def change_scale(question: Question, scale: Scale, becomes: Becomes, *, by: Memb
     """Returns what happened, in words. `becomes` may leave out grades that do not change."""
     if question.key not in Question.Key.values:
         raise Refusal(f"“{question.key}” is the record of an earlier scale, which never changes.")
+    lowest = scale.lowest
+    if question.key == Question.Key.SNIPPET and (lowest.gain or lowest.value >= scale.relevant_from):
+        raise Refusal(
+            f"A missing snippet gets the lowest grade, here {lowest.value}, "
+            "so that grade must have the gain 0 and must not count as relevant."
+        )
     becomes = _complete(question.scale, scale, becomes)
     try:
         # A batch takes turns with imports, and hides its rows until it is ready.

@@ -32,6 +32,11 @@ class Scale:
     def values(self) -> tuple[int, ...]:
         return tuple(grade.value for grade in self.grades)
 
+    @property
+    def lowest(self) -> Grade:
+        """Of the grades that count: a negative one stands for unjudged."""
+        return next(grade for grade in self.grades if grade.value >= 0)
+
     def name_of(self, answer: int) -> str:
         return next((grade.name for grade in self.grades if grade.value == answer), "Cannot judge")
 

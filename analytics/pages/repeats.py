@@ -38,8 +38,9 @@ def repeats(request: HttpRequest, slug: str) -> HttpResponse:
             pool = pools[each.query.id]
             documents = pool.lists[each.engine.id].documents if each.engine.id in pool.lists else []
             firsts = [documents[ranks[0] - 1] if ranks[0] <= len(documents) else None for ranks in each.ranks]
-            pictures = [pool.item_of(document).shown if document else None for document in firsts]
-            lines.append((each, list(zip(pictures, each.ranks, strict=True))))
+            ids = [document and (pool.item_of(document).shown or document) for document in firsts]
+            shown = member.study.documents.defer("fingerprint").in_bulk(filter(None, ids))
+            lines.append((each, list(zip(map(shown.get, ids), each.ranks, strict=True))))
         context |= {
             "names": names,
             "by_engine": [

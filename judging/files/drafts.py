@@ -14,6 +14,7 @@ from judging.models import Document, Study
 
 NAME_LIMIT = 500  # characters; an index cannot hold a data: URL
 URL = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]+:|//")
+SNIPPET_NAME = re.compile(r"#snippet-(?:none|[0-9a-f]{12})$")
 NO_PICTURE, PENDING, FAILED = Document.Status.NO_PICTURE, Document.Status.PENDING, Document.Status.FAILED
 
 
@@ -60,6 +61,11 @@ class Draft:
     text: str = ""
     changed: bool = False
     read_picture: Callable[[], bytes] | None = None
+
+    @property
+    def is_snippet(self) -> bool:
+        """By its name too, since its grades can come before the list that holds it."""
+        return self.kind == Document.Kind.SNIPPET or bool(SNIPPET_NAME.search(self.name))
 
 
 class Drafts:

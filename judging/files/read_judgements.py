@@ -58,6 +58,11 @@ def read_judgements(
                     draft = plan.drafts.judged(source, name)
                 if snippets:
                     draft = snippets.of(query_of(text, key), draft, engine_cell or engine)
+                elif draft.is_snippet:
+                    raise Refusal(
+                        f"“{name}” is a snippet. Import its grades with --question snippet, "
+                        "or with Snippets chosen on the Files page."
+                    )
                 member = judge_of(judge or judge_cell, kind, counted)
                 vote = Vote(query_of(text, key), draft, member, purpose_of(purpose))
                 answer = (answer_of(grade), flag_of(unblinded))

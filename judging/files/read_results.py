@@ -61,11 +61,19 @@ def read_results(plan: Plan, table: Table, source: Source, *, engine: str) -> li
             "The study's pictures of the same paths were used."
         )
     first_rank = {name: 1 for _, name in lists}
+    with_snippets = set()
     for (_, name), rows in lists.items():
+        if any(entry and entry.snippet for _, entry in rows):
+            with_snippets.add(name)
         if any(entry and entry.rank == 0 for _, entry in rows):
             first_rank[name] = 0
     return [
-        plan.new_list(query, plan.engines[name], _in_rank_order(plan, table, rows, first_rank[name]))
+        plan.new_list(
+            query,
+            plan.engines[name],
+            _in_rank_order(plan, table, rows, first_rank[name]),
+            tells_snippets=name in with_snippets,
+        )
         for (query, name), rows in lists.items()
     ]
 

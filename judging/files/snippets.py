@@ -7,7 +7,7 @@ from itertools import zip_longest
 from engines.refusal import Refusal
 from judging.files.drafts import Draft
 from judging.files.plan import Plan, PlannedQuery
-from judging.models import Document, Result
+from judging.models import Result
 from judging.text import fold
 
 Shown = dict[str, dict[str, set[str]]]  # by engine, then page: the names of its snippets
@@ -22,7 +22,7 @@ class Snippets:
             self._planned[planned.query].append(planned)
 
     def of(self, query: PlannedQuery, page: Draft, engine: str) -> Draft:
-        if page.kind == Document.Kind.SNIPPET:
+        if page.is_snippet:
             return page
         if query not in self._shown:
             self._shown[query] = self._current(query)

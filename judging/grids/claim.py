@@ -156,7 +156,7 @@ def _deal(
     offer = offer_for(member, question, query_id)
     wanted = [item for item in offer.wanted if depth is None or item.rank <= depth]
     if question.key == Question.Key.SNIPPET:
-        wanted = hindsight.not_better_left(member, wanted)
+        wanted = hindsight.not_better_left(member, query_id, wanted)
     if not wanted:
         return None
     most = size_limit(question, wanted)

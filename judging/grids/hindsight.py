@@ -1,5 +1,6 @@
 """Which snippets a judge can no longer grade blind. A page counts as seen from the moment it is dealt."""
 
+from collections import Counter
 from collections.abc import Collection, Sequence
 from datetime import datetime
 
@@ -9,6 +10,7 @@ from django.utils import timezone
 from judging.compiled import compiled
 from judging.models import Document, Grid, Member, Purpose, Question, Result
 from judging.pool import Item
+from judging.workload import judgements_wanted, overlap_of
 
 Key = Question.Key
 PageGrids = list[tuple[int, list[int], datetime]]
@@ -50,8 +52,8 @@ def with_hindsight(grid: Grid) -> set[int]:
     return _given_away(page_grids, grid.documents)
 
 
-def not_better_left(member: Member, snippets: Sequence[Item]) -> list[Item]:
-    """Without those whose page this judge knows, if another who is at work now can grade them blind."""
+def not_better_left(member: Member, query_id: int, snippets: Sequence[Item]) -> list[Item]:
+    """Without those whose page this judge knows, if enough others who are at work can grade them blind."""
     by_document = {item.shown: item for item in snippets if item.shown}
     known = _given_away(_page_grids(member.id), by_document.keys())
     if not known:
@@ -64,9 +66,14 @@ def not_better_left(member: Member, snippets: Sequence[Item]) -> list[Item]:
         grids__purpose=Purpose.JUDGING,
         grids__leased_until__gt=timezone.now(),
     )
-    for other in set(at_work.exclude(id=member.id).values_list("id", flat=True)):
-        for snippet in known - _given_away(_page_grids(other), known):
-            if other not in by_document[snippet].done_with:
-                known.remove(snippet)
-                del by_document[snippet]
-    return list(by_document.values())
+    blind = Counter(
+        snippet
+        for other in set(at_work.exclude(id=member.id).values_list("id", flat=True))
+        for snippet in known - _given_away(_page_grids(other), known)
+        if other not in by_document[snippet].done_with
+    )
+    return [
+        item
+        for snippet, item in by_document.items()
+        if blind[snippet] < judgements_wanted(item, overlap_of(member.study, query_id, -snippet))
+    ]

@@ -39,4 +39,4 @@ def subjects(grid: Grid) -> Iterator[dict[str, Any]]:
             continue
         kind, title, text, url = texts[document]
         rest = {"text": text} if kind == Document.Kind.SNIPPET else {"copy": f"{folder}{position}/{COPY}"}
-        yield {"kind": kind, "title": title, "address": display_address(url), **rest}
+        yield {"kind": kind, "thumbnail": None, "title": title, "address": display_address(url), **rest}

@@ -29,13 +29,14 @@ def upgrade(apps: Any, schema_editor: Any) -> None:
         for page in list(documents.filter(kind="page").only("name", "page_url")):
             if host := HOST.match(address := page.page_url or page.name):
                 documents.filter(id=page.id).update(status="pending", page_url=address, host=host[1].lower())
+        described = rows("Result").filter(capture__query__study=study).exclude(snippet="")
+        with_snippets = set(described.values_list("capture__engine", flat=True).distinct())
         for query in rows("Query").filter(study=study):
             subjects = defaultdict(set)
             for capture in rows("Capture").filter(query=query):
                 results = list(rows("Result").filter(capture=capture).select_related("document"))
-                has_snippets = any(result.snippet for result in results)
                 for result in results:
-                    if has_snippets:
+                    if capture.engine_id in with_snippets:
                         result.snippet_document = _snippet(documents, result)
                         result.save(update_fields=["snippet_document"])
                     subjects[result.document_id].add(result.snippet_document_id or result.document_id)

@@ -51,7 +51,7 @@ def test_the_page_gives_each_lists_pattern_its_pictures_and_the_saving():
     ((repeats, pictures),) = page.context["lines"]
     assert (repeats.pattern, repeats.repeats) == ("1x4 + 2x2", 5)
     assert [ranks for _, ranks in pictures] == [[1, 3, 5, 9], [2, 6], [4, 8]]
-    assert {researcher.page(f"pictures/{document}/thumbnail").status_code for document, _ in pictures} == {
+    assert {researcher.page(f"pictures/{document.id}/thumbnail").status_code for document, _ in pictures} == {
         200
     }
     pooled = page.context["pooling"]

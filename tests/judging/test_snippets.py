@@ -11,6 +11,8 @@ from engines.refusal import Refusal
 from judging.files.exports import export
 from judging.files.importing import Options, import_files
 from judging.files.sources import Source
+from judging.rescaling import change_scale
+from judging.scales import parse_scale
 from judging.studies import ask_screen, find_question
 from tests.cast import Cast
 
@@ -94,6 +96,39 @@ def test_lists_without_any_snippet_are_unjudged_not_zero_and_take_imported_grade
     load(cast, "query,engine,document\nheron,one,d1\nheron,one,d2\n")
     load(cast, "query,document,grade\nheron,d1,2\n")
     assert figures(cast, "Gain@2") == {"one": (0.5, 0.5, True)}
+
+
+def test_an_engine_that_gives_snippets_gains_0_for_a_list_without_any():
+    cast = Cast(kind="documents")
+    load(cast, f"query,engine,page_url,snippet\nheron,one,{A},Birds\nstork,one,{B},\n")
+    load(cast, f"query,document,grade\nheron,{A},2\n")
+    assert figures(cast, "Gain@1") == {"one": (0.5, 1, False)}
+
+
+def test_grades_of_snippets_are_not_taken_for_grades_of_pages(cast):
+    load(cast, GRADES)
+    for study in (cast, Cast("without-lists", scale="graded", kind="documents")):
+        with pytest.raises(Refusal, match=r"row 2.*--question snippet"):
+            load(study, exported(cast, "judgements"), "relevance")
+
+
+@pytest.mark.parametrize("scale", ["1,2,3", "1=No:0, 2=Yes:1", "0=No:0.1, 1=Yes:1"])
+def test_no_scale_can_reward_a_missing_snippet(cast, scale):
+    with pytest.raises(Refusal, match="missing snippet"):
+        change_scale(find_question(cast.study, "snippet"), parse_scale(scale), {}, by=None)
+
+
+def test_a_new_scale_carries_snippet_grades_over_and_a_missing_one_still_gains_nothing(cast):
+    load(cast, GRADES)
+    scale = parse_scale("1=No:0, 2=Perhaps:1, 3=Yes:4, relevant from 2")
+    change_scale(find_question(cast.study, "snippet"), scale, {0: 1, 1: 2, 2: 3}, by=None)
+    assert figures(cast, "Gain@4") == {"one": (1, 1, False), "two": (1.25, 1, False)}
+
+
+def test_a_repeated_page_is_shown_by_its_address(cast):
+    load(cast, f"query,engine,page_url\nstork,one,{A}\nstork,one,{A}\n")
+    page = cast.researcher().page("duplicates/repeats").text
+    assert f"<small>{A}</small></span>1, 2" in page.replace("\n", "")
 
 
 def test_a_screening_engine_stays_out_of_the_figures_for_images():

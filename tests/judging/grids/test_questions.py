@@ -80,6 +80,7 @@ def test_a_snippet_tells_nothing_of_engine_rank_or_page_and_leads_to_no_page():
     own = {"id", "grade", "reasons", "note", "flagged", "locked", "disturbing"}
     assert {key: item[key] for key in item.keys() - own} == {
         "kind": "snippet",
+        "thumbnail": None,
         "title": "Herons",
         "text": "Wading <b>birds",
         "address": "example.org/grey heron",
@@ -88,7 +89,7 @@ def test_a_snippet_tells_nothing_of_engine_rank_or_page_and_leads_to_no_page():
         assert judge.browser.get(f"/grids/{grid['id']}/0/{size}").status_code == 404
     judge.finish(grid, lambda name: 1)
     grid = judge.next()
-    assert grid["items"][0].keys() - own == {"kind", "title", "address", "copy"}
+    assert grid["items"][0].keys() - own == {"kind", "thumbnail", "title", "address", "copy"}
     assert judge.browser.get(f"/grids/{grid['id']}/0/large").status_code == 404
     assert cast.judge("bob").browser.get(grid["items"][0]["copy"]).status_code == 404
 
@@ -193,6 +194,16 @@ def test_a_late_snippet_is_left_to_a_judge_who_is_at_work_and_has_not_had_its_pa
         abandon_grids()
     assert work_through(bob if stays else ann) == [("snippet", "heron", "b")]
     assert unblinded() == ([] if stays else [("ann", "snippet", "b")])
+
+
+def test_a_late_snippet_that_needs_both_judges_keeps_neither_waiting():
+    cast = web({"heron": "ab"}, overlap=2)
+    ann, bob = cast.judge("ann"), cast.judge("bob")
+    work_through(bob, question="snippet")
+    work_through(ann)
+    add_list(cast, "heron", "bc", engine="other")
+    assert work_through(ann) == [("snippet", "heron", "bc"), ("relevance", "heron", "c")]
+    assert unblinded() == [("ann", "snippet", "b")]
 
 
 def test_snippets_lock_once_pages_are_dealt_and_a_save_that_comes_anyway_is_kept_but_marked():
