@@ -8,7 +8,7 @@ from engines.saved.values import attribute, parameter, text_of, whole
 SITE = "https://www.bing.com/"
 ADS = ".b_ad, .b_adTop, .b_adBottom"
 NOTHING = r"there are no results for|no results found for|couldn.t find any (image )?results"
-RANGE = re.compile(r"(\d{1,4})\s?[-–]\s?\d")  # as in "11-20 of 97 results"
+RANGE = re.compile(r"(\d{1,4})\s?[-–—~～]\s?\d")  # as in "11-20 of 97 results"
 
 
 def shows_images(page: Page) -> bool:

@@ -7,9 +7,11 @@ from engines.saved.page import Page
 
 CHALLENGES = (
     "#captcha-form, .g-recaptcha, .h-captcha, .cf-turnstile, #turnstile-widget, #challenge-form, .captcha, "
-    ".captcha_header, .CheckboxCaptcha, .AdvancedCaptcha, form[action*=checkcaptcha]"
+    ".captcha_header, .CheckboxCaptcha, .AdvancedCaptcha, form[action*=checkcaptcha], "
+    '[data-sitekey], form[action*="/sorry/"]'
 )
 CHALLENGE_WORDS = r"unusual traffic|not a robot|solve the challenge|automated (queries|requests)|не робот"
+NEEDS_SCRIPTS = ", ".join(f'[{name}*="/retry/enablejs"]' for name in ("href", "src", "content"))
 
 
 class Blocked(SearchFailed):
@@ -35,7 +37,7 @@ def why_no_list(page: Page, engines: list[str]) -> SearchFailed:
             "This is a block page: the engine asked about cookies and showed no results. "
             "Answer it in your browser, search again and save that page."
         )
-    if page.has('a[href*="/retry/enablejs"]') and not page.has("[name=q]"):
+    if page.has(NEEDS_SCRIPTS) and not page.has("[name=q]"):
         return Blocked(
             "This is a block page: the engine asked for JavaScript and showed no results. "
             "Search in a browser, and save the page as a single file (MHTML) or as a complete web page."

@@ -6,20 +6,25 @@ from collections.abc import Callable
 from engines.listing import Listing, SearchFailed
 from engines.saved import duckduckgo_images
 from engines.saved.embedded import in_folder, read_mhtml
-from engines.saved.reading import read_page
+from engines.saved.failures import UnknownLayout
+from engines.saved.page import Embedded
+from engines.saved.reading import NEXT_PAGE, read_page
 from engines.saved.values import parsed
 
 MAX_BYTES = 50_000_000
 FORMS = {
     "MHTML": re.compile(rb"(?:[\w-]+:.*\n(?:[ \t].*\n)*)*?content-type:\s*multipart/related", re.IGNORECASE),
     "HTML": re.compile(
-        rb"(?:<\?xml[^>]*>\s*)?<(?:!doctype html|!--|(?:html|head|body|meta|title|script|div|ul|table)[\s>])",
+        rb"(?:<\?xml[^>]*>\s*)?<(?:!doctype\s+html|!--|"
+        rb"(?:html|head|body|meta|title|base|link|style|script|main|div|span|[uo]l|li|table)[\s>])",
         re.IGNORECASE,
     ),
     "XML": re.compile(rb"<\?xml|<rsp\b"),
     "JSON": re.compile(rb'(?:\w+\()?(?:\[\s*)?\{\s*"'),
     "Safari": re.compile(rb"bplist00"),
 }
+# Not one in a script's string or in an attribute, where a quotation mark follows.
+END_TAG = re.compile(rb"</(?:html|body)>\s*(?:$|<(?!/))", re.IGNORECASE)
 CUT_OFF = "The page has no end tag, so the file may be cut off and its list incomplete."
 
 
@@ -45,11 +50,21 @@ def read_saved(data: bytes, beside: Callable[[str], bytes] | None = None) -> Lis
     if form == "MHTML":
         return read_mhtml(data)
     if form == "HTML":
-        listing = read_page(data, embedded=in_folder(beside) if beside else None)
-        if not re.search(rb"</(?:html|body)>", _ascii(data), re.IGNORECASE):
-            listing.warnings.append(CUT_OFF)
-        return listing
+        return _read_html(data, in_folder(beside) if beside else None)
     return _read_reply(data)
+
+
+def _read_html(data: bytes, embedded: Embedded | None) -> Listing:
+    if END_TAG.search(_ascii(data)):
+        return read_page(data, embedded=embedded)
+    try:
+        listing = read_page(data, embedded=embedded)
+    except UnknownLayout as failure:
+        raise UnknownLayout(f"{failure} This file has no end tag, so it may be cut off.") from None
+    listing.warnings.append(CUT_OFF)
+    # What was lost stays a gap: the next page must not move up into its ranks.
+    listing.settings.setdefault(NEXT_PAGE, str(listing.first_rank + len(listing.hits)))
+    return listing
 
 
 def _read_reply(data: bytes) -> Listing | None:

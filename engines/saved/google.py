@@ -8,7 +8,11 @@ from engines.saved.page import Found, Page
 from engines.saved.values import attribute, closest, hit_count, parameter, text_of, web_address, whole
 
 ADS = "#tads, #tadsb, #bottomads, .ads-ad, [data-text-ad], .commercial-unit-desktop-top"
-OWN_LINK = re.compile(r"(?:https?://(?:[\w-]+\.)?google\.[a-z.]{2,6})?(/(?:url|goto|search|imgres|aclk)\?.*)")
+OWN_LINK = re.compile(
+    # Saving makes links absolute, by wherever the page was opened from: a file, a proxy or an archive.
+    r"(?:https?://(?:[\w-]+\.)?google\.[a-z.]{2,6}|file://|[^?]*(?=/url\?(?:.*&)?sa=[Uti]\b))?"
+    r"(/(?:url|goto|search|imgres|aclk)\?.*)"
+)
 COUNT = "#result-stats, #resultStats"
 NOTHING = r"did not match any|aren.t any .{0,20}matches"
 NOTHING_IN_ANY_LANGUAGE = "#topstuff .card-section p ~ ul, #botstuff .mnr-c p[role=heading] ~ ul"
@@ -62,7 +66,9 @@ def _paging(page: Page, page_size: int) -> tuple[int, int | None]:
         if start is None:
             continue
         number = whole(label)
-        if number and number > 1 and start and (current := _current_number(link)):
+        if number == 1 and _current_number(link) == 2:
+            earlier.append(0)  # the last of two pages has no other numbered link
+        elif number and number > 1 and start and (current := _current_number(link)):
             size = start // (number - 1)
             return (current - 1) * size, current * size
         if link.id == "pnprev" or re.search("[<‹«]", label):

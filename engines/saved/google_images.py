@@ -1,5 +1,6 @@
 """Google Images, in its layouts since 2015."""
 
+from collections import defaultdict
 from dataclasses import replace
 
 from selectolax.lexbor import LexborNode
@@ -24,6 +25,10 @@ PAGE_SIZE = 20  # only the no-script layout has pages
 # The viewer at the side shows related images, in tiles like the grid's.
 NOT_RESULTS = f"{google.ADS}, #rhs, #islsp, #Sva75c, #irc_bg, .rg_fr"
 TILES = ".isv-r[data-id], [data-lpage]"
+ONLY_DRAWN = (
+    "The file lacks the script with Google's whole list, as an MHTML file does, so it holds only the {} "
+    "results that had been drawn. For more, scroll further before saving, or save a complete web page."
+)
 
 
 def read(page: Page) -> Found | None:
@@ -88,16 +93,28 @@ def _scripted(page: Page) -> Found:
         hit = _tile(page, tile, known.get(name, Hit()), inline)
         if hit.image_url or hit.page_url:  # a box of related searches leads only to Google
             shown.append((name, hit))
-    by_name = dict(shown)
-    if by_name.keys() <= listed.keys() and not page.has("[data-lpage]"):
-        unshown = {
-            name: replace(hit, thumbnail_url=page.thumbnail(None, hit.thumbnail_url))
-            for name, hit in listed.items()
-        }
-        shown = list((unshown | by_name).items())
-    layout = "2024 on" if page.has("[data-lpage]") else "2020 to 2023"
-    hits = [hit for _, hit in shown]
-    return Found(layout, hits, [google_scripts.as_script(hits)])
+    is_desktop = page.has("[data-lpage]")
+    hits = [hit for _, hit in shown] if is_desktop else _with_undrawn(page, dict(shown), listed)
+    found = Found("2024 on" if is_desktop else "2020 to 2023", hits, [google_scripts.as_script(hits)])
+    if not (known if is_desktop else listed):
+        found.warnings.append(ONLY_DRAWN.format(len(hits)))
+    return found
+
+
+def _with_undrawn(page: Page, drawn: dict[str, Hit], listed: dict[str, Hit]) -> list[Hit]:
+    """The script gives the order of what it knows. Any other tile follows the tile before it."""
+    following: dict[str | None, list[Hit]] = defaultdict(list)
+    before = None
+    for name, hit in drawn.items():
+        if name in listed:
+            before = name
+        else:
+            following[before].append(hit)
+    hits = following[None]
+    for name, hit in listed.items():
+        hits.append(drawn.get(name) or replace(hit, thumbnail_url=page.thumbnail(None, hit.thumbnail_url)))
+        hits += following[name]
+    return hits
 
 
 def _tile(page: Page, tile: LexborNode, scripted: Hit, inline: dict[str, str]) -> Hit:
@@ -132,7 +149,9 @@ def _no_script(page: Page) -> Found:
                 block = cell
             caption = next((each for each in block.css("a") if not each.css_first("img")), None)
             title = text_of(caption and (caption.css_first("span") or caption))
-        found.hits.append(Hit("", page.thumbnail(link), page_url, title))
+        # It keeps its name whether or not its picture was saved, so that both share judgements.
+        thumbnail, address = page.thumbnail(link), web_address(attribute(link.css_first("img"), "src"))
+        found.hits.append(Hit("", thumbnail, page_url, title, document=address * (address != thumbnail)))
         found.evidence.append(block)
     if not google.shows_images(page) and not page.has('td a img[src*="gstatic.com/images"]'):
         found.hits = []

@@ -17,12 +17,11 @@ from judging.models import Engine, Question, Study
 from judging.text import fold, tidy
 
 WEB_AMONG_IMAGES = (
-    "These are web results, but this is a study of images. Import them into a study of web documents "
-    "(--kind documents), or use them for this study's ambiguity screen (--question screen)."
+    "{}, but this is a study of images. Import the file into a study of web documents "
+    "(--kind documents), or use it for this study's ambiguity screen (--question screen)."
 )
 IMAGES_AMONG_WEB = (
-    "These are image results, but this is a study of web documents. "
-    "Import them into a study of images (--kind images)."
+    "{}, but this is a study of web documents. Import the file into a study of images (--kind images)."
 )
 
 
@@ -119,9 +118,11 @@ def _check_kind(study: Study, listing: Listing, known: Engine | None, *, screens
     # Some services' empty replies do not tell what was searched.
     if not listing.hits and not any(reply.media_type == "text/html" for reply in listing.replies):
         return
+    sort = "web" if listing.kind == "documents" else "image"
+    holds = f"These are {sort} results" if listing.hits else f"This {sort} search found no results"
     if listing.kind == "documents" and not (of_pages or screens or (known and known.screens)):
-        raise Refusal(WEB_AMONG_IMAGES)
+        raise Refusal(WEB_AMONG_IMAGES.format(holds))
     if listing.kind == "images" and of_pages:
-        raise Refusal(IMAGES_AMONG_WEB)
+        raise Refusal(IMAGES_AMONG_WEB.format(holds))
     if listing.kind == "images" and screens:
-        raise Refusal("These are image results, but the ambiguity screen is made of web results.")
+        raise Refusal(f"{holds}, but the ambiguity screen is made of web results.")

@@ -29,6 +29,7 @@ def test_mhtml_brings_its_address_time_and_thumbnails(charset):
     listing = read_saved(mhtml(made.google_basic(TWELVE), charset))
     assert [hit.thumbnail_url for hit in listing.hits[:3]] == [made.small(1), made.inline(2), made.small(3)]
     assert (listing.query, listing.first_rank, listing.hits[0].title) == ("gül", 21, made.title(1))
+    assert [hit.document for hit in listing.hits[:3]] == ["", made.small(2), ""]
     assert listing.captured_at == datetime(2027, 1, 3, 9, tzinfo=UTC)
 
 
@@ -36,6 +37,11 @@ def test_files_that_are_cut_off():
     with pytest.raises(SearchFailed, match="cut off"):
         read_saved(mhtml(made.google_basic(TWELVE))[:-200])
     assert "cut off" in read_saved(made.bing_full(TWELVE).encode()[:-200]).warnings[-1]
+    framed = made.bing_full(TWELVE).replace("SECRET", "<html><body></body></html>")
+    assert read_saved(framed.encode()).warnings == []
+    assert "cut off" in read_saved(framed.encode()[:-200]).warnings[-1]
+    with pytest.raises(SearchFailed, match="cut off"):
+        read_saved(framed.partition("<ul>")[0].encode())
 
 
 def test_thumbnails_in_the_pages_folder_and_no_further():

@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 
@@ -63,6 +64,35 @@ def test_a_scrolled_page_has_more_tiles_than_its_script_knows(html):
     listing = read_page(html)
     assert listing.hits == [Hit(image(n) * (n < 9), small(n), source(n), title(n)) for n in TWELVE]
     assert "full-size image for 4 of 12" in listing.warnings[0]
+
+
+def test_a_tile_that_the_script_lacks_costs_none_of_the_scripts_results():
+    listing = read_page(made.google_2020(TWELVE, tiles=[1, 50, 2]))
+    assert [hit.page_url for hit in listing.hits] == [source(n) for n in [1, 50, *range(2, 13)]]
+
+
+@pytest.mark.parametrize("html", [made.google_2020(range(1, 99), tiles=TWELVE), made.google_desktop(TWELVE)])
+def test_a_page_without_its_scripts_says_that_it_holds_only_part(html):
+    listing = read_page(re.sub("<script>.*?</script>", "", html))
+    assert [hit.page_url for hit in listing.hits] == [source(n) for n in TWELVE]
+    assert "only the 12 results that had been drawn" in listing.warnings[0]
+
+
+@pytest.mark.parametrize("renamed", ["tF2Cxc", "yuRUbf"])
+def test_google_results_that_lack_one_of_their_classes(renamed):
+    listing = read_page(made.google_web(TWELVE).replace(renamed, "renamed"))
+    assert listing.hits == [Hit("", "", source(n), title(n), f"About rose {n}") for n in TWELVE]
+
+
+@pytest.mark.parametrize("base", ["file://", "https://www.google.co.uk", "http://proxy.example:81/web/1"])
+def test_googles_links_made_absolute_by_saving(base):
+    listing = read_page(made.google_basic(TWELVE).replace("/url?", f"{base}/url?sa=U&amp;"))
+    assert [hit.page_url for hit in listing.hits] == [source(n) for n in TWELVE]
+
+
+def test_another_sites_address_is_not_taken_for_googles_redirect():
+    address = "https://site.example/url?q=https://other.example/"
+    assert read_page(made.google_web(TWELVE, href=lambda n: address)).hits[0].page_url == address
 
 
 def test_thumbnails_that_a_script_would_put_in_place():
@@ -135,6 +165,8 @@ BING_PAGES = (
         ),
         (made.google_basic(TWELVE, NUMBERED), "", 41, "61"),
         (made.google_basic(TWELVE, ARROWS), "", 41, "61"),
+        (made.google_basic(TWELVE, '<table><td><a href="/search?start=0">1</a><td>2</table>'), "", 21, None),
+        (made.bing_web(TWELVE, count="Результаты: 11—20 из 1 230"), "", 11, None),
         (made.bing_web(TWELVE, count="9-18 of 1,230 results"), "", 9, None),
         (made.bing_web(TWELVE, more="<a class=sb_pagS>3</a>"), "", 21, None),
         (made.bing_basic(TWELVE, BING_PAGES), "", 29, "57"),
@@ -143,7 +175,7 @@ BING_PAGES = (
         (made.yandex_state(TWELVE, "/images/search?text=rose&p=2"), "", 61, None),
         (made.yahoo_tiles(TWELVE), "https://images.search.yahoo.com/search/images?p=rose&b=61", 61, None),
     ],
-    ids=range(14),
+    ids=range(16),
 )
 def test_where_a_page_starts(html, url, first, following):
     listing = read_page(html, url)
@@ -191,8 +223,9 @@ def test_an_engines_own_notice_makes_an_empty_list(html, engine):
         made.google("<div id=result-stats>0 results</div><div class=g-recaptcha></div>"),
         '<html><form action="https://consent.google.com/save"></form></html>',
         '<html><noscript><a href="/httpservice/retry/enablejs?sei=x">here</a></noscript></html>',
+        '<html><body><noscript><iframe src="/httpservice/retry/enablejs"></iframe></noscript></html>',
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_block_pages(html):
     with pytest.raises(Blocked, match="block page"):
@@ -206,7 +239,7 @@ def test_block_pages(html):
         made.google("<div id=search></div>"),
         made.google("", query="it did not match any documents"),
         made.google("", query="unusual traffic from your network"),
-        made.google_web(TWELVE).replace("yuRUbf", "renamed"),  # its row of images is no list
+        re.sub("yuRUbf|tF2Cxc", "renamed", made.google_web(TWELVE)),  # its row of images is no list
         made.bing_web(TWELVE).replace("b_algo", "renamed"),
         made.bing_full(TWELVE).replace("url&quot;", "other&quot;"),
         made.yandex_state([]),

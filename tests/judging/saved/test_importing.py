@@ -147,6 +147,12 @@ def test_page_two_follows_page_one_however_many_that_held(on_page_one, together)
     assert list(snippets) == [f"About rose {n}" for n in range(1, 29)]
 
 
+def test_page_two_does_not_move_up_into_what_a_cut_off_page_lost():
+    one = made.google_web(range(1, 7)).partition("</body>")[0]
+    take(cast := Cast(kind="documents"), one, made.google_web(range(11, 21), more=made.google_pager(0, 20)))
+    assert ranks(cast) == in_place((1, 6), (11, 20))
+
+
 def test_a_page_that_repeats_keeps_each_rank():
     take(cast := Cast(kind="documents"), made.google_web(range(1, 9), href=lambda n: "http://same.example"))
     assert ranks(cast) == in_place((1, 8))
@@ -163,7 +169,7 @@ def test_an_empty_page_is_an_empty_list():
         ("images", [ONE, made.CAPTCHA], {}, "file2: This is a block page"),
         ("images", ["query\nlily\n", made.whole("")], {}, "file2: .* unknown layout"),
         ("images", [made.google_web(range(1, 9))], {}, "--kind documents.*--question screen"),
-        ("images", [made.google("<p id=result-stats>0 results")], {}, "--kind documents"),
+        ("images", [made.google("<p id=result-stats>0 results")], {}, "found no results.*--kind documents"),
         ("documents", [ONE], {}, "image results.*--kind images"),
         ("images", [made.bing_full(range(1, 11), query="")], {}, r"name its query.*\(--query\)"),
         ("images", [ONE, made.bing_full(range(11, 21), query="lily")], {"query": "x"}, "the same query"),
