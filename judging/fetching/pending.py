@@ -23,7 +23,9 @@ MAX_ATTEMPTS = 3
 SUSPECT_AFTER, GIVE_UP_AFTER = 2, 4  # takes by workers that did not come back
 PLACEHOLDER = "The host sent an “image not available” notice instead of the picture"
 HOST = re.compile(r"https?://(?:[^/?#]*@)?([^/?#]{1,255})", re.IGNORECASE)
-Kind, Status, Source = Document.Kind, Document.Status, Document.Source
+Kind, # Wikimedia's originals run to gigabytes, and a judge sees as much in its rendering of 960 pixels.
+AMPLE_RENDERING = re.compile(r"https://\w+\.wikimedia\.org/.*[/-]960px-[^/]*$")
+Status, Source = Document.Kind, Document.Status, Document.Source
 
 
 def host_of(url: str) -> str:
@@ -35,7 +37,7 @@ def first_attempt(image_url: str, thumbnail_url: str, sha256: str) -> tuple[str,
     """The source to try first, and its host."""
     if sha256:
         return Source.UPLOAD.value, ""
-    if thumbnail_url and not image_url:
+    if thumbnail_url and (not image_url or AMPLE_RENDERING.match(thumbnail_url)):
         return Source.THUMBNAIL.value, host_of(thumbnail_url)
     return Source.ORIGINAL.value, host_of(image_url)
 
