@@ -1,15 +1,18 @@
+from typing import Any
+
 from django.contrib import messages
-from django.db.models import Count, Max, Q
+from django.db.models import Count, Max
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_POST
 
 from judging.access import researcher_of
+from judging.design.screen import screen_question
 from judging.fetching import pending
 from judging.fetching.status import fetch_status
 from judging.fetching.supply import supply_picture
 from judging.files.sources import MAX_PICTURE_BYTES
-from judging.models import Capture, Document
+from judging.models import Capture, Document, Study
 from judging.pages.rendering import page_of, showing_refusal, study_page, unchanged
 from judging.pages.uploads import import_uploads
 from judging.pictures import flaggable_thumbnail, picture_response
@@ -17,6 +20,15 @@ from judging.remarks import flagged_among
 from judging.studies import remove_engine
 from judging.text import count
 from judging.versions import study_stamp
+
+
+def _totals(study: Study) -> dict[int, Any]:
+    """By engine, over the lists that count: each included query's newest that did not fail."""
+    good = Capture.objects.filter(engine__study=study, error="", query__excluded="").order_by()
+    newest = good.values("engine", "query").annotate(newest=Max("id")).values("newest")
+    by_engine = Capture.objects.filter(id__in=newest).values("engine").order_by()
+    totals = by_engine.annotate(queries=Count("id"), depth=Max("length"), latest=Max("captured_at"))
+    return {row["engine"]: row for row in totals}
 
 
 def results(request: HttpRequest, slug: str) -> HttpResponse:
@@ -28,13 +40,7 @@ def results(request: HttpRequest, slug: str) -> HttpResponse:
     stamp = study_stamp(study)
     if response := unchanged(request, stamp):
         return response
-    captures = Capture.objects.filter(engine__study=study).values("engine").order_by()
-    totals = captures.annotate(
-        queries=Count("query", distinct=True, filter=Q(error="")),
-        depth=Max("length"),
-        latest=Max("captured_at"),
-    )
-    by_engine = {row["engine"]: row for row in totals}
+    engines, totals = list(study.engines.all()), _totals(study)
     images = study.documents.filter(kind=Document.Kind.IMAGE)
     newest = images.filter(status=Document.Status.OK).order_by("-id").values_list("group", "id")[:60]
     return study_page(
@@ -44,8 +50,14 @@ def results(request: HttpRequest, slug: str) -> HttpResponse:
         "results",
         section="lists",
         stamp=stamp,
-        engines=[(engine, by_engine.get(engine.id)) for engine in study.engines.all()],
-        query_count=study.queries.count(),
+        of_images=study.kind == Study.Kind.IMAGES,
+        engines=[(engine, totals.get(engine.id)) for engine in engines],
+        compared=any(engine.id in totals and not engine.screens for engine in engines),
+        screening=any(engine.screens for engine in engines),
+        screened=screen_question(study) is not None,
+        query_count=study.queries.filter(excluded="").count(),
+        excluded=study.queries.exclude(excluded="").count(),
+        pages=fetch_status(study, Document.Kind.PAGE),
         status=fetch_status(study),
         # In the order of their hashes, so that a researcher who will judge learns nothing of rank.
         arrived=[document_id for _, document_id in sorted(dict(newest).items())][:24],
