@@ -13,7 +13,7 @@ from judging.queries import facet_names
 def query_lines(study: Study) -> Iterator[str]:
     queries = list(study.queries.all())
     facets = facet_names([query.facets for query in queries])
-    any_derived = any(query.popularity_derived for query in queries)
+    any_derived = any(query.popularity_derived or query.captured_hits is not None for query in queries)
 
     def row(query: Query) -> list[Any]:
         cells = [query.text, query.key, query.description, query.hits, query.excluded]

@@ -17,7 +17,7 @@ from judging import bulk
 from judging.design.popularity import engine_named
 from judging.log import log
 from judging.models import Capture, Member, Query, Question, ScreenTally, Study
-from judging.pool import SCREEN_DEPTH, Item, Pool
+from judging.pool import SCREEN_DEPTH, Item, Pool, RankedList
 from judging.scales import Scale
 from judging.studies import ask_screen, change_study
 from judging.text import count
@@ -40,14 +40,15 @@ class Tally(NamedTuple):
     unjudged: int = 0
     disputed: int = 0
     unviewable: int = 0
+    unsaved: int = 0  # the ranks after the end of a saved page
 
     @property
     def open(self) -> int:
-        return self.unjudged + self.disputed + self.unviewable
+        return self.unjudged + self.disputed + self.unviewable + self.unsaved
 
     @property
     def length(self) -> int:
-        return sum(self)
+        return sum(self) - self.unsaved
 
     @property
     def verdict(self) -> Verdict:
@@ -130,11 +131,23 @@ def _standing(item: Item | None, scale: Scale) -> str:
     return "unviewable" if item.declined or (item.shown is None and not item.pending) else "unjudged"
 
 
+def _unsaved(ranked: RankedList) -> int:
+    """A run asks until the list ends, and a table is taken at its word. A saved page may have a next one."""
+    length = len(ranked.documents)
+    if not 0 < length < SCREEN_DEPTH:
+        return 0
+    run, replies, hits = Capture.objects.values_list("run", "replies", "hits").get(id=ranked.capture_id)
+    if run or not replies:
+        return 0
+    return max(min(SCREEN_DEPTH if hits is None else hits, SCREEN_DEPTH) - length, 0)
+
+
 def _tallied(pool: Pool, scale: Scale) -> bytes:
     tallies: dict[int, Tally | None] = dict.fromkeys(pool.failed_engines)
     for engine_id, ranked in pool.lists.items():
         items = (None if document is None else pool.item_of(document) for document in ranked.documents)
-        tallies[engine_id] = Tally(**Counter(_standing(item, scale) for item in items))
+        standings = Counter(_standing(item, scale) for item in items)
+        tallies[engine_id] = Tally(**standings, unsaved=_unsaved(ranked))
     return json.dumps(tallies).encode()
 
 

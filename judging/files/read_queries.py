@@ -36,8 +36,8 @@ def read_queries(plan: Plan, table: Table) -> list[PlannedQuery]:
             )
             if derived and fold(facets.get(POPULARITY, derived)) == fold(derived):
                 facets.pop(POPULARITY, None)
-                if query.row.hits is None and query.row.captured_hits is None:
-                    hits = hits or captured  # the capture stayed behind in another study
+            if query.row.hits is None and query.row.captured_hits is None:
+                hits = hits or captured  # the capture stayed behind in another study
             fields: dict[str, object] = giving_facets(query.row, facets)
             if description:
                 fields["description"] = description.replace("\r\n", "\n")

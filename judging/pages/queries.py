@@ -14,7 +14,7 @@ from judging.design.filters import FACET, NONE, filtered
 from judging.design.popularity import POPULARITY, given_facets
 from judging.files.columns import column_name, is_query_column
 from judging.files.sources import Source
-from judging.files.tables import csv_lines
+from judging.files.tables import Table, csv_lines, read_table
 from judging.models import Query
 from judging.pages.rendering import page_of, showing_refusal, study_page
 from judging.pages.uploads import import_uploads
@@ -23,6 +23,8 @@ from judging.references import MAX_REFERENCES
 from judging.studies import find_question
 from judging.text import fold, tidy
 from judging.workload import workloads
+
+PASTED = "The pasted text"
 
 
 def _pasted(text: str, facets: dict[str, str]) -> list[Source]:
@@ -34,7 +36,17 @@ def _pasted(text: str, facets: dict[str, str]) -> list[Source]:
         defaults = [facets[name] for name in USUAL_FACETS]
         rows = [[*cells, *defaults[len(cells) - 1 :]] for cells in (line.split("\t") for line in lines)]
         text = "".join(csv_lines(["query", *USUAL_FACETS], rows))
-    return [Source("The pasted text", text.encode("utf-8-sig"))]
+    elif any(facets.values()):
+        text = _with_columns(read_table(PASTED, text.encode("utf-8-sig")), facets)
+    return [Source(PASTED, text.encode("utf-8-sig"))]
+
+
+def _with_columns(table: Table, facets: dict[str, str]) -> str:
+    """Adds those that it has no column for. Rows keep their numbers, for the sake of refusals."""
+    added = {name: value for name, value in facets.items() if value and name not in table.header}
+    rows = {number: [*cells[: len(table.header)], *added.values()] for number, cells in table.rows()}
+    numbers = range(2, max(rows, default=0) + 1)
+    return "".join(csv_lines([*table.header, *added], (rows.get(number, ()) for number in numbers)))
 
 
 def _choices(request: HttpRequest, facets: dict[str, list[str]]) -> list[tuple[str, str, list[str]]]:

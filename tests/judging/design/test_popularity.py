@@ -96,6 +96,34 @@ def test_an_export_imports_again_with_the_derived_still_derived(elsewhere):
     assert {name for query in target.study.queries.all() for name in query.facets} == {"popularity"}
 
 
+def test_a_given_popularity_takes_its_captured_count_to_another_study():
+    cast, other = Cast(), Cast("other")
+    cast.load("query,popularity", [("rose", "rare")])
+    capture(cast, "web", {"rose": 3000})
+    for target in (cast, other):
+        reload(target, "".join(query_lines(cast.study)))
+    assert [each.study.queries.get().hits for each in (cast, other)] == [None, 3000]
+    assert popularities(other) == {"rose": "rare"}
+
+
+def test_a_table_of_results_gives_a_popularity_only_where_none_was_given():
+    cast = Cast()
+    cast.load("query,hits,popularity", [("derived", 2000, ""), ("given", 2000, "rare"), ("bare", 550, "")])
+    rows = [("derived", "", "popular"), ("given", "", "popular"), ("bare", "plants", "")]
+    cast.load("query,topic,popularity,engine,document", [(*row, "one", "d") for row in rows])
+    assert list(popularities(cast).values()) == ["popular", "rare", LESS]
+    change_popularity(cast.study, by=None, bands=TENFOLD)
+    assert list(popularities(cast).values()) == ["popular", "rare", NEITHER]
+
+
+def test_a_pasted_table_takes_the_topic_typed_beside_it_and_so_its_bands():
+    cast = Cast()
+    researcher = cast.researcher()
+    assert "row 4" in researcher.post("queries", text="query;hits\na;1\n\nb;few", topic="plants").text
+    researcher.post("queries", text="Query\tHits\nrose, wild\t600\t\n=fern\t601", topic="plants")
+    assert popularities(cast) == {"rose, wild": LESS, "=fern": NEITHER}
+
+
 def test_counts_come_from_one_engine_and_a_typed_one_wins():
     cast = Cast()
     cast.load("query,hits", [("a", ""), ("b", ""), ("typed", 200)])

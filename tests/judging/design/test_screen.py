@@ -3,6 +3,7 @@ import re
 
 import pytest
 
+from engines.listing import RawReply
 from judging.design.screen import apply_screen, read_screen, start_screen
 from judging.queries import change_query
 from tests.cast import Cast
@@ -71,6 +72,21 @@ def test_eight_of_ten_keep_a_query_and_what_is_missing_is_not_a_no():
     }
     assert (len(tallies), tallies["qyyyyyyynnd"], tallies["blocked"]) == (7, (7, 2, 1), None)
     assert page.text.count("could not be asked") == 1
+
+
+def test_the_ranks_after_a_saved_page_are_open_unless_its_count_ends_the_list():
+    cast, saved = screened({"table": "y" * 7}), [RawReply(b"<html>", "text/html")]
+    totals = {"many": 52_000, "uncounted": None, "eight": 8, "all": 7}
+    capture(cast, "web", totals, length=7, replies=saved)
+    capture(cast, "web", {"nothing": None}, replies=saved)
+    answer(cast, dict.fromkeys(totals, "y" * 7))
+    page = cast.researcher().page("queries/screen")
+    assert {query.text: (tally.open, verdict) for query, tally, verdict in page.context["rows"]} == {
+        **dict.fromkeys(["many", "uncounted"], (3, "undecided")),
+        "eight": (1, "undecided"),
+        **dict.fromkeys(["table", "all", "nothing"], (0, "drop")),
+    }
+    assert page.text.count("The saved page has only 7") == 3
 
 
 def test_applying_excludes_the_failed_and_puts_back_only_its_own():
