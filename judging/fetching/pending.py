@@ -23,9 +23,9 @@ MAX_ATTEMPTS = 3
 SUSPECT_AFTER, GIVE_UP_AFTER = 2, 4  # takes by workers that did not come back
 PLACEHOLDER = "The host sent an “image not available” notice instead of the picture"
 HOST = re.compile(r"https?://(?:[^/?#]*@)?([^/?#]{1,255})", re.IGNORECASE)
-Kind, # Wikimedia's originals run to gigabytes, and a judge sees as much in its rendering of 960 pixels.
+# Wikimedia's originals run to gigabytes, and a judge sees as much in its rendering of 960 pixels.
 AMPLE_RENDERING = re.compile(r"https://\w+\.wikimedia\.org/.*[/-]960px-[^/]*$")
-Status, Source = Document.Kind, Document.Status, Document.Source
+Kind, Status, Source = Document.Kind, Document.Status, Document.Source
 
 
 def host_of(url: str) -> str:
