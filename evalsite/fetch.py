@@ -44,7 +44,7 @@ def _summary(study: Study, kind: str, *, even_if_none: bool) -> Iterator[str]:
     if status.total or even_if_none:
         yield f"{status.ok:,} of {count(status.total, NOUNS[kind])} in the archive."
     if status.from_thumbnail:
-        yield f"For {status.from_thumbnail:,} of them only the engine's thumbnail could be had."
+        yield f"For {status.from_thumbnail:,} of them it is the engine's thumbnail, not the original."
     if status.failed:
         verb = "downloaded" if kind == Kind.IMAGE else "archived"
         yield f"{status.failed:,} could not be {verb}. See `evalsite export {study.slug} documents`."
