@@ -83,6 +83,7 @@ def _gather(plan: Plan, table: Table, source: Source, engine: str) -> dict[tuple
     pick_name = picker(table.header, "document", "image_url", "page_url")
     pick_result = picker(table.header, "rank", "thumbnail_url", "title", "snippet", "sha256")
     ranked = find_column(table.header, "rank") is not None
+    plain_url = find_column(table.header, "image_url") == [*table.header, "url"].index("url")
     lists: dict[tuple[PlannedQuery, str], Rows] = {}
 
     @cache
@@ -111,6 +112,8 @@ def _gather(plan: Plan, table: Table, source: Source, engine: str) -> dict[tuple
                 position = whole_number(rank, "rank") if ranked else len(rows) + 1
                 if not 0 <= position <= MAX_RANK:
                     raise Refusal(f"The rank {position} is outside 1 to {MAX_RANK:,}.")
+                if of_pages and plain_url and not page_url:
+                    image_url, page_url = "", image_url
                 if of_pages and (page_url or not image_url):
                     draft = plan.drafts.describe_page(name, page_url or (name if host_of(name) else ""))
                 else:

@@ -171,3 +171,9 @@ def test_a_list_for_the_screen_cannot_replace_an_engines_pictures():
     ask_screen(cast.study)
     with pytest.raises(Refusal, match="another engine name"):
         load(cast, f"query,engine,page_url\nrose,Google,{A}\n", "screen")
+
+
+def test_among_web_results_a_plain_url_is_the_page():
+    cast = Cast(kind="documents")
+    load(cast, f"query,engine,URL\nheron,one,{A}\n")
+    assert cast.study.documents.values_list("kind", "page_url", "image_url").get() == ("page", A, "")
