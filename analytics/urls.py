@@ -1,9 +1,10 @@
 from django.urls import include, path
 
-from analytics.pages import agreement, dashboard, quality, queries, repeats, winners
+from analytics.pages import agreement, analyses, dashboard, quality, queries, repeats, winners
 
 study_urls = [
     path("dashboard", dashboard.dashboard, name="dashboard"),
+    path("analyses/<str:name>", analyses.analysis, name="analysis"),
     path("dashboard.csv", dashboard.download, name="dashboard-csv"),
     path("dashboard/queries", queries.by_query, name="by-query"),
     path("queries/<int:query_id>", queries.ranked_lists, name="query"),

@@ -50,6 +50,8 @@ study_urls: list[URLPattern | URLResolver] = [
     path("", include("judging.bookmarklet.urls")),
     path("", include("judging.webpages.urls")),
     path("", include("judging.design.urls")),
+    path("", include("judging.diagnostics.urls")),
+    path("", include("judging.tokens.urls")),
 ]
 
 urlpatterns = [
@@ -63,6 +65,7 @@ urlpatterns = [
     path("grids/<str:key>/<int:position>/<str:size>", grids.picture, name="grid-picture"),
     path("grids/<str:key>/references/<int:reference_id>/<str:size>", grids.reference, name="grid-reference"),
     path("", include("judging.invitations.urls")),
+    path("", include("judging.archives.urls")),
     path("", include("judging.capturing.starter_urls")),
     path("studies/<slug:slug>/", include(study_urls)),
 ]

@@ -8,6 +8,7 @@ from urllib.parse import urlencode
 from django.http import HttpRequest
 from django.urls import reverse
 
+from analytics.analyses import ANALYSES
 from analytics.consensus import labelled_by
 from analytics.labels import load_labels
 from analytics.measures import Measure
@@ -117,6 +118,7 @@ class View:
                 for name, values in self.facet_choices().items()
             ],
             "filters": self.filters,
+            "analyses": ANALYSES,
             "narrowed": bool(self.selection.facets or self.selection.common),
             "consensus_names": CONSENSUS_NAMES,
             "awaiting_judges": self.selection.awaiting_judges,

@@ -10,13 +10,20 @@ from evalsite.cli import (
     agreement,
     capturing,
     collections,
+    comparing,
     design,
+    diagnostics,
+    exporting,
     fetching,
     figures,
+    forecasting,
+    importing,
     people,
+    reporting,
     running,
     scale,
     studies,
+    tokens,
 )
 
 DJANGO_COMMANDS = {"check", "makemigrations", "migrate", "showmigrations", "shell", "dbshell"}
@@ -35,6 +42,13 @@ DJANGO_COMMANDS = {"check", "makemigrations", "migrate", "showmigrations", "shel
         *people.COMMANDS,
         *figures.COMMANDS,
         *agreement.COMMANDS,
+        *comparing.COMMANDS,
+        *diagnostics.COMMANDS,
+        *forecasting.COMMANDS,
+        *reporting.COMMANDS,
+        *importing.COMMANDS,
+        *exporting.COMMANDS,
+        *tokens.COMMANDS,
     ],
 )
 @click.version_option(package_name="evalsite")

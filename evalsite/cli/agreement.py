@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from evalsite.cli.figures import format_option, print_table
 from evalsite.cli.options import open_question, question_option, say, study_argument
+from evalsite.cli.printing import format_option, print_table
 
 if TYPE_CHECKING:
     from analytics.agreement.quality import Share

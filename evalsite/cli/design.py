@@ -5,8 +5,8 @@ from pathlib import Path
 import click
 
 from engines.refusal import Refusal
-from evalsite.cli.figures import format_option, print_data, print_table
 from evalsite.cli.options import open_question, say, study_argument
+from evalsite.cli.printing import format_option, print_data, print_table
 
 
 def _print(form: str, header: list[str], rows: list[list[object]]) -> None:

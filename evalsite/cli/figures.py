@@ -1,44 +1,9 @@
 """Commands that print figures."""
 
-import json
-import sys
-from collections.abc import Sequence
-from typing import Any
-
 import click
 
 from evalsite.cli.options import open_question, question_option, say, study_argument
-from evalsite.cli.studies import consensus_option
-
-format_option = click.option(
-    "--format", "form", type=click.Choice(["table", "csv", "json"]), default="table", show_default=True
-)
-
-
-def print_table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
-    from rich.cells import cell_len
-
-    # Not rich's own table: it cuts cells to fit, and takes seconds over a few thousand rows.
-    printable = [
-        ["".join(c if c.isprintable() else " " for c in cell) for cell in row] for row in (header, *rows)
-    ]
-    widths = [max(cell_len(row[column]) for row in printable) for column in range(len(header))]
-    for number, row in enumerate(printable):
-        line = "  ".join(
-            cell + " " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True)
-        )
-        click.secho(line.rstrip(), bold=True if number == 0 else None)
-
-
-def print_data(form: str, header: Sequence[str], rows: Sequence[dict[str, Any]]) -> None:
-    from judging.files.tables import csv_lines
-
-    if form == "json":
-        click.echo(json.dumps(rows, indent=1))
-    else:
-        sys.stdout.buffer.writelines(
-            piece.encode() for piece in csv_lines(header, ([*row.values()] for row in rows))
-        )
+from evalsite.cli.printing import consensus_option, format_option, print_data, print_table
 
 
 @click.command()

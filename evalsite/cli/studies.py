@@ -1,22 +1,10 @@
-"""Commands that fill a study, and take it out again."""
-
-import sys
-from contextlib import nullcontext
-from pathlib import Path
+"""Creating and listing studies."""
 
 import click
 from click.core import ParameterSource
 
 from engines.refusal import Refusal
-from evalsite.cli.options import open_question, question_option, say, study_argument
-
-consensus_option = click.option(
-    "--consensus",
-    type=click.Choice(["median", "dawid-skene"]),
-    default="median",
-    show_default=True,
-    help="How judges' grades become labels.",
-)
+from evalsite.cli.options import say, study_argument
 
 
 @click.command()
@@ -79,53 +67,4 @@ def studies() -> None:
         click.echo(f"{slug}\t{title}")
 
 
-@click.command("import")
-@study_argument
-@click.argument("files", nargs=-1, required=True, type=click.Path(path_type=Path))
-@click.option(
-    "--as", "kind", type=click.Choice(["queries", "results", "judgements"]), help="What the files are."
-)
-@click.option("--engine", default="", help="Whose results these are, if the file does not say.")
-@click.option("--query", default="", help="Which query they are for, if the file does not say.")
-@click.option("--judge", default="", help="Whose judgements these are, if the file does not say.")
-@question_option
-def import_(
-    study: str, files: list[Path], kind: str | None, engine: str, query: str, judge: str, question: str
-) -> None:
-    """Import queries, results or judgements: CSV, a zip with pictures, or a saved search page."""
-    screens = question == "screen"
-    asked = open_question(study) if screens else open_question(study, question)
-    from judging.design.screen import starting_screen
-    from judging.files.importing import Options, import_files
-    from judging.files.sources import from_path
-
-    options = Options(kind=kind or "", engine=engine, query=query, judge=judge)
-    sources = [from_path(path) for path in files]
-    with starting_screen(asked.study, by=None) if screens else nullcontext(asked) as asked:
-        outcome = import_files(asked, sources, options, by=None)
-    for line in (*outcome.notes, outcome.summary):
-        say(line)
-
-
-@click.command()
-@study_argument
-@click.argument(
-    "what",
-    type=click.Choice(["queries", "results", "judgements", "remarks", "labels", "documents", "qrels", "run"]),
-)
-@click.option("--engine", default="", help="Only this engine's results.")
-@consensus_option
-@question_option
-@click.option("-o", "--output", default="-", metavar="FILE", help="[default: standard output]")
-def export(study: str, what: str, engine: str, consensus: str, question: str, output: str) -> None:
-    """Write part of a study as CSV, or as TREC files."""
-    asked = open_question(study, question)
-    from judging.files import exports
-
-    pieces = exports.export(asked, what, engine=engine, consensus=consensus)
-    with click.open_file(output, "wb") as file:
-        file.writelines(piece.encode() for piece in pieces)
-    sys.stdout.flush()
-
-
-COMMANDS = [create, studies, import_, export]
+COMMANDS = [create, studies]

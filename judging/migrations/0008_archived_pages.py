@@ -6,24 +6,32 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('judging', '0007_query_design'),
+        ("judging", "0007_query_design"),
     ]
 
     operations = [
         migrations.CreateModel(
-            name='Page',
+            name="Page",
             fields=[
-                ('document', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, related_name='page', serialize=False, to='judging.document')),
-                ('url', models.TextField(blank=True)),
-                ('archived_at', models.DateTimeField(default=django.utils.timezone.now)),
-                ('format', models.CharField(max_length=7)),
-                ('charset', models.CharField(blank=True, max_length=40)),
-                ('body', models.CharField(max_length=64)),
-                ('images', models.JSONField(default=list)),
-                ('links', models.JSONField(default=list)),
-                ('text', models.TextField(blank=True)),
+                (
+                    "document",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="page",
+                        serialize=False,
+                        to="judging.document",
+                    ),
+                ),
+                ("url", models.TextField(blank=True)),
+                ("archived_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("format", models.CharField(max_length=7)),
+                ("charset", models.CharField(blank=True, max_length=40)),
+                ("body", models.CharField(max_length=64)),
+                ("images", models.JSONField(default=list)),
+                ("links", models.JSONField(default=list)),
+                ("text", models.TextField(blank=True)),
             ],
         ),
     ]

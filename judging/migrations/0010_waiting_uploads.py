@@ -6,24 +6,35 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('judging', '0009_derive_popularity'),
+        ("judging", "0009_derive_popularity"),
     ]
 
     operations = [
         migrations.CreateModel(
-            name='Upload',
+            name="Upload",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('name', models.TextField()),
-                ('created_at', models.DateTimeField(default=django.utils.timezone.now)),
-                ('listing', models.BinaryField()),
-                ('refusal', models.TextField(blank=True)),
-                ('engine', models.TextField(blank=True)),
-                ('query', models.TextField(blank=True)),
-                ('screens', models.BooleanField(default=False)),
-                ('member', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='uploads', to='judging.member')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.TextField()),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("listing", models.BinaryField()),
+                ("refusal", models.TextField(blank=True)),
+                ("engine", models.TextField(blank=True)),
+                ("query", models.TextField(blank=True)),
+                ("screens", models.BooleanField(default=False)),
+                (
+                    "member",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="uploads",
+                        to="judging.member",
+                    ),
+                ),
             ],
         ),
     ]

@@ -37,8 +37,9 @@ class Study(models.Model):
     # Rows of a topic and its limits, as in `design.bands`. The first is the study's own, which fills gaps.
     bands = models.JSONField(default=usual_bands)
     # Engines by name, so that removing one puts no other in its place. Null until a researcher chooses.
-    counting_engine = models.CharField(max_length=100, null=True, blank=True)  # empty: typed counts only
-    screening_engine = models.CharField(max_length=100, null=True, blank=True)
+    # An empty counting engine means typed counts only.
+    counting_engine = models.CharField(max_length=100, null=True, blank=True)  # noqa: DJ001
+    screening_engine = models.CharField(max_length=100, null=True, blank=True)  # noqa: DJ001
     cell_target = models.PositiveIntegerField(default=10)  # queries for each topic and popularity
     query_target = models.PositiveIntegerField(default=0)  # queries in all, if there is such a target
     finished = models.BooleanField(default=False)

@@ -1,0 +1,36 @@
+"""The options that every analysis takes: which question, queries and labels it is about."""
+
+from collections.abc import Mapping
+from typing import Any, Literal, Self
+
+from pydantic import BaseModel, Field, ValidationError
+
+from analytics.consensus import labelled_by
+from analytics.labels import load_labels
+from analytics.selection import Selection
+from engines.refusal import Refusal
+from judging.models import Study
+from judging.studies import find_question
+
+
+class Scope(BaseModel):
+    question: str = Field("relevance", description="What was asked.")
+    where: list[str] = Field([], description="Only the queries with this facet, as in topic=plants.")
+    common: bool = Field(False, description="Only the queries for which every engine has a list.")
+    missing: Literal["skip", "zero"] = Field("skip", description="What a missing list counts as.")
+    consensus: Literal["median", "dawid-skene"] = Field("median", description="How grades become labels.")
+
+    @classmethod
+    def of(cls, given: Mapping[str, Any]) -> Self:
+        try:
+            return cls.model_validate(
+                {name: value for name, value in given.items() if value not in ("", None)}
+            )
+        except ValidationError as error:
+            first = error.errors()[0]
+            raise Refusal(f"{first['loc'][0]}: {first['msg']}.") from None
+
+    def selection(self, study: Study) -> Selection:
+        labels = labelled_by(self.consensus, load_labels(find_question(study, self.question)))
+        facets = dict(condition.partition("=")[::2] for condition in self.where)
+        return Selection(labels, facets, missing_as_zero=self.missing == "zero", common=self.common)

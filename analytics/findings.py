@@ -1,0 +1,58 @@
+"""What an analysis found, as plain values. Pages, commands, the API, downloads and reports all show these."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+Line = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str  # in CSV and JSON
+    label: str = ""  # for people; a column without one is left out of what they read
+    # What people read, from the whole line. Files for programs get the value itself.
+    show: Callable[[Line], str] | None = None
+    link: Callable[[Line], str] | None = None  # to what is behind the figure, on the page
+    is_number: bool = False
+
+    def text(self, line: Line) -> str:
+        if self.show:
+            return self.show(line)
+        value = line[self.name]
+        if isinstance(value, bool):
+            return "yes" if value else "no"
+        if isinstance(value, int | float):
+            return f"{value:,}" if isinstance(value, int) else f"{value:.3f}"
+        return "–" if value is None else str(value)
+
+
+@dataclass(frozen=True)
+class Sheet:
+    name: str
+    title: str
+    columns: Sequence[Column]
+    lines: Sequence[Line]  # may hold more than the columns, for `show` and `link`
+    note: str = ""  # how to read it
+
+    @property
+    def read_columns(self) -> list[Column]:
+        return [column for column in self.columns if column.label]
+
+    def data(self) -> list[Line]:
+        return [{column.name: line[column.name] for column in self.columns} for line in self.lines]
+
+
+@dataclass(frozen=True)
+class Chart:
+    name: str
+    title: str
+    figure: Callable[[], dict[str, Any]]  # made only where it is shown
+
+
+@dataclass
+class Findings:
+    sentences: list[str] = field(default_factory=list)  # what the data supports
+    sheets: list[Sheet] = field(default_factory=list)  # the main one first
+    charts: list[Chart] = field(default_factory=list)
+    caveats: list[str] = field(default_factory=list)

@@ -1,0 +1,1 @@
+"""What judges and researchers record about why a result came back."""
