@@ -21,6 +21,7 @@ pytestmark = pytest.mark.django_db
 
 OUTSIDE_STUDIES = {"healthz", "api/v1/", "", "new", "sign-in", "sign-out", "account"}
 OUTSIDE_STUDIES |= {"join/<str:secret>", "owner/<str:token>", "enter/<str:secret>", "starter"}
+OUTSIDE_STUDIES |= {"import-archive"}
 FOR_JUDGES = {
     "studies/<slug:slug>/",
     "studies/<slug:slug>/judge",
