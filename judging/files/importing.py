@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from judging import bulk
+from judging.files import formats
 from judging.files.batches import Overtaken, kept_alive, latest_batch, new_batch
 from judging.files.columns import find_column, names_documents
 from judging.files.plan import Plan, Vote
@@ -14,7 +15,7 @@ from judging.files.read_queries import read_queries
 from judging.files.read_results import read_results
 from judging.files.remarks import refuse_remarks
 from judging.files.sources import Source
-from judging.files.tables import Table, read_table
+from judging.files.tables import Table, checked, read_table
 from judging.files.write import write_into, write_plan
 from judging.models import RULINGS, Capture, Judgement, Member, Question
 from judging.rescaling import check_current
@@ -55,7 +56,9 @@ def import_files(
     for sources in files:
         tables = []
         for source in sources:
-            if options.kind in ("", "results") and is_saved(source):
+            if (found := formats.read_tables(source, options)) is not None:
+                tables += [(source, checked(table, query=options.query)) for table in found]
+            elif options.kind in ("", "results") and is_saved(source):
                 with naming(source.name):
                     read.append(Arrival(source.name, read_listing(source), options.engine, options.query))
             else:
@@ -102,8 +105,8 @@ def _kinds(table: Table, options: Options) -> list[str]:
         return find_column(table.header, column) is not None
 
     refuse_remarks(table)
-    if options.kind:
-        return [options.kind]
+    if options.kind or table.kind:
+        return [options.kind or table.kind]
     if tuple(table.header[: len(QUERY_COLUMNS)]) == QUERY_COLUMNS:
         return ["queries"]  # as exported, whatever the facets are called
     if not names_documents(table.header):
@@ -144,7 +147,7 @@ def plan_import(question: Question, read: Sequence[Read], options: Options) -> P
         if next(table.rows(), None) is None:
             plan.notes.append(f"{table.name} has no rows below its header.")
             continue
-        content = hashlib.sha256(source.data).hexdigest()
+        content = hashlib.sha256(source.data).hexdigest() + table.name.replace(source.name, "")
         kinds = _kinds(table, options)
         names_engines = find_column(table.header, "engine") is not None and not of_snippets
         if kinds == ["judgements"] and not options.kind and names_engines:

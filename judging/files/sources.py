@@ -1,5 +1,6 @@
 """Where a table comes from, and so where the pictures that it names by path are."""
 
+import os
 import posixpath
 import re
 from collections.abc import Callable
@@ -16,6 +17,8 @@ MAX_PICTURE_BYTES = 100 * MB
 MAX_ZIP_BYTES = 10_000 * MB  # unpacked
 MAX_ZIP_ENTRIES = 200_000
 ZIP_SIGNATURE = b"PK\x03\x04"
+TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods", ".jsonl", ".ndjson", ".gz")
+TABLE_SUFFIXES += (".run", ".qrels", ".trec")
 SAVED_SUFFIXES = (".html", ".htm", ".mhtml", ".mht", ".json", ".xml")
 FOLDER_OF_PAGE = re.compile(r"(.+)[_.-][^\W_]+")
 
@@ -50,7 +53,7 @@ def from_path(path: Path) -> list[Source]:
     try:
         file = path.open("rb")
         if file.peek(4).startswith(ZIP_SIGNATURE):
-            return _from_zip(str(path), file)  # stays open for its pictures
+            return _from_zip(str(path), file, picture)  # stays open for its pictures
         with file:
             check_size(str(path), path.stat().st_size, MAX_TABLE_BYTES)
             return [Source(str(path), file.read(), picture)]
@@ -71,11 +74,13 @@ def open_zip(name: str, file: IO[bytes]) -> Zip:
     return Zip(name, file, max_entries=MAX_ZIP_ENTRIES, max_bytes=MAX_ZIP_BYTES)
 
 
-def _from_zip(name: str, file: IO[bytes]) -> list[Source]:
+def _from_zip(name: str, file: IO[bytes], beside: Callable[[str], bytes] = _no_pictures) -> list[Source]:
     archive = open_zip(name, file)
     entries, read = archive.entries, archive.read
     if "[Content_Types].xml" in entries or "mimetype" in entries:
-        raise Refusal(f"{name} is an office document. Save the sheet as CSV and import that.")
+        check_size(name, file.seek(0, os.SEEK_END), MAX_TABLE_BYTES)  # an office document
+        file.seek(0)
+        return [Source(name, file.read(), beside)]
 
     def pictures_near(table: str) -> Callable[[str], bytes]:
         def picture(relative: str) -> bytes:
@@ -90,7 +95,7 @@ def _from_zip(name: str, file: IO[bytes]) -> list[Source]:
         named = (path for path in sorted(entries) if path.lower().endswith(suffixes))
         return [path for path in named if not posixpath.basename(path).startswith(".")]
 
-    tables = ending(".csv", ".tsv") or _outermost(ending(*SAVED_SUFFIXES))
+    tables = ending(*TABLE_SUFFIXES) or _outermost(ending(*SAVED_SUFFIXES)) or ending(".txt")
     if not tables:
         raise Refusal(f"{name} holds no CSV file to say which picture is which result, and no saved page.")
     check_size(f"The text in {name}", sum(entries[path].file_size for path in tables), MAX_TABLE_BYTES)

@@ -3,8 +3,9 @@
 import csv
 import io
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import islice
 from typing import Any
 
@@ -31,53 +32,93 @@ class RowError(Refusal):
         super().__init__(f"{file_name}, row {row}: {cause}")
 
 
+Numbered = Iterable[tuple[int, Sequence[str]]]
+
+
 @dataclass(frozen=True)
 class Table:
     name: str
-    text: str
-    delimiter: str
-    header_row: int
+    grid: Callable[[], Numbered]  # every row with its number, afresh at each call
+    header_row: int  # 0 if the header is not one of the rows
     header: list[str]
+    kind: str = ""  # queries, results or judgements, where the format leaves no doubt
+    delimiter: str = ""  # of delimited text only
     query: str = ""  # for a file without a query column: it becomes the last one
+
+    @classmethod
+    def of_rows(
+        cls, name: str, rows: Sequence[Sequence[str]] | Callable[[], Iterable[Sequence[str]]]
+    ) -> "Table":
+        """A grid of cells, such as a sheet, from its first row on. Its header is looked for."""
+
+        def grid() -> Numbered:
+            return enumerate(rows() if callable(rows) else rows, start=1)
+
+        return likeliest(_headed(cls(name, grid, 0, []))) or cls(name, grid, 0, [])
+
+    @classmethod
+    def of_records(
+        cls, name: str, header: Sequence[str], rows: Callable[[], Numbered], *, kind: str = ""
+    ) -> "Table":
+        """Rows below a known header, numbered from 1 as refusals should name them. `rows` is called often."""
+        return cls(name, rows, 0, _names(header), kind)
 
     def rows(self) -> Iterator[tuple[int, list[str]]]:
         """Each row that holds something, with its number as a spreadsheet shows it."""
         own_header = self.header[:-1] if self.query else self.header
         width = len(own_header)
         unnamed = [index for index, name in enumerate(own_header) if not name and index]
-        number = self.header_row
-        try:
-            for number, row in enumerate(_reader(self.text, self.delimiter, strict=True), start=1):
-                cells = [cell.strip() for cell in row]
-                if number <= self.header_row or not any(cells):
-                    continue
-                if len(cells) != width or unnamed:
-                    cells += [""] * (width - len(cells))
-                    if any(cells[width:]) or any(cells[index] for index in unnamed):
-                        advice = f"Put quotes around text that holds “{self.delimiter}”."
-                        raise RowError(self.name, number, f"A value has no column name. {advice}")
-                if cells[0] == "```" and not any(cells[1:]):
-                    continue  # the end of a table that was pasted from Markdown
-                if "'" in "".join(cells):
-                    cells = list(map(_unguarded, cells))
-                if width > 1 and cells[1].lower() == own_header[1] and _names(cells) == own_header:
-                    continue  # files joined end to end repeat their header
-                yield number, [*cells[:width], self.query] if self.query else cells
-        except csv.Error as error:
-            cause = f"A quotation mark is out of place or never closed, or a cell is too long ({error})."
-            raise RowError(self.name, number + 1, cause) from None
+        for number, row in self.grid():
+            cells = [cell.strip() for cell in row]
+            if number <= self.header_row or not any(cells):
+                continue
+            if len(cells) != width or unnamed:
+                cells += [""] * (width - len(cells))
+                if any(cells[width:]) or any(cells[index] for index in unnamed):
+                    advice = f" Put quotes around text that holds “{self.delimiter}”." * bool(self.delimiter)
+                    raise RowError(self.name, number, f"A value has no column name.{advice}")
+            if cells[0] == "```" and not any(cells[1:]):
+                continue  # the end of a table that was pasted from Markdown
+            if self.delimiter and "'" in "".join(cells):
+                cells = list(map(_unguarded, cells))
+            if width > 1 and cells[1].lower() == own_header[1] and _names(cells) == own_header:
+                continue  # files joined end to end repeat their header
+            yield number, [*cells[:width], self.query] if self.query else cells
 
 
-def _reader(text: str, delimiter: str, *, strict: bool = False) -> Iterator[list[str]]:
+def _delimited(name: str, text: str, delimiter: str, *, strict: bool = True) -> Numbered:
     lines = (match[0] for match in re.finditer(r"[^\r\n]*(?:\r\n|\r|\n|\Z)", text))
-    return csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=strict)
+    number = 0
+    try:
+        reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=strict)
+        for number, row in enumerate(reader, start=1):
+            yield number, row
+    except csv.Error as error:
+        cause = f"A quotation mark is out of place or never closed, or a cell is too long ({error})."
+        raise RowError(name, number + 1, cause) from None
+
+
+def _headed(table: Table, top: Numbered | None = None) -> Iterator[Table]:
+    for number, cells in islice(top or table.grid(), HEADER_WITHIN):
+        if "".join(cells).strip():
+            yield replace(table, header_row=number, header=_names(cells))
+
+
+def likeliest(candidates: Iterable[Table]) -> Table | None:
+    """A title can read “Queries” too, so the header is the row that names the most."""
+
+    def fit(each: Table) -> tuple[int, ...]:
+        named = any(map(is_query_column, each.header))
+        return named, known_columns(each.header), -each.header_row, len(each.header)
+
+    return max(candidates, key=fit, default=None)
 
 
 def _unguarded(cell: str) -> str:
     return cell[1:] if cell[:1] == "'" and FORMULA.match(cell) else cell
 
 
-def _names(cells: list[str]) -> list[str]:
+def _names(cells: Sequence[str]) -> list[str]:
     return [column_name(_unguarded(cell)) for cell in cells]
 
 
@@ -95,9 +136,8 @@ def decoded(name: str, data: bytes) -> str:
 def possible_tables(name: str, text: str, delimiters: str = ",;\t|") -> Iterator[Table]:
     """One for each delimiter and each row that could be the header."""
     for delimiter in delimiters:
-        for number, cells in enumerate(islice(_reader(text[: 2**16], delimiter), HEADER_WITHIN), start=1):
-            if "".join(cells).strip():
-                yield Table(name, text, delimiter, number, _names(cells))
+        table = Table(name, partial(_delimited, name, text, delimiter), 0, [], delimiter=delimiter)
+        yield from _headed(table, _delimited(name, text[: 2**16], delimiter, strict=False))
 
 
 def read_table(name: str, data: bytes, *, query: str = "") -> Table:
@@ -109,15 +149,16 @@ def read_table(name: str, data: bytes, *, query: str = "") -> Table:
     for other, pattern in OTHER_FORMATS.items():
         if pattern.match(text):
             raise Refusal(f"{name} is {other}, which cannot be imported. Save it as CSV.")
-    candidates = [
-        table
-        for table in possible_tables(name, text)
-        if any(map(is_query_column, table.header)) or (query and names_documents(table.header))
-    ]
-    if not candidates:
+    table = likeliest(possible_tables(name, text))
+    if table is None:
+        raise Refusal(f"{name} is empty.")
+    return checked(table, query=query)
+
+
+def checked(table: Table, *, query: str = "") -> Table:
+    name = table.name
+    if not any(map(is_query_column, table.header)) and not (query and names_documents(table.header)):
         raise Refusal(f"{name} has no “query” column. Its first row should name the columns.")
-    # A title can read “Queries” too, so the header is the row that names the most.
-    table = max(candidates, key=lambda each: (known_columns(each.header), -each.header_row, len(each.header)))
     if query:
         if any(map(is_query_column, table.header)):
             raise Refusal(f"{name} names its queries itself, so do not also name one (“{query}”).")
