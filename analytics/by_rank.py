@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from analytics.labels import UNVIEWABLE
+from analytics.measures import Lists, coverage
 from analytics.selection import Selection
 
 DEEPEST_CURVE = 1000
@@ -20,19 +21,26 @@ class Curves:
     judged: NDArray[np.float64]
 
 
+def _kinds_by_rank(lists: Lists, depth: int) -> NDArray[np.int8]:
+    """Lists by ranks: 1 for relevant, plus 2 for disputed, 4 for no label, and -1 past the end."""
+    kind = (
+        lists.relevant.view(np.int8) + 2 * lists.disputed.view(np.int8) + 4 * (~lists.labelled).view(np.int8)
+    )
+    table = np.full((len(lists.lengths), depth), -1, dtype=np.int8)
+    table[np.arange(depth) < lists.lengths[:, None]] = kind[lists.rank <= depth]
+    return table
+
+
 def precision_curves(selection: Selection) -> Curves:
     labels, lists = selection.labels, selection.labels.lists
     scored = selection.scored[labels.list_query, labels.list_engine]
     depth = min(int(lists.lengths[scored].max(initial=0)), DEEPEST_CURVE)
-    # One count over engine, rank and kind of result. What does not take part goes to a spare last engine.
-    engines = len(labels.engines)
-    place = np.repeat(np.where(scored, labels.list_engine, engines) * (depth + 1), lists.lengths)
-    place += np.minimum(lists.rank - 1, depth)
-    kind = (
-        lists.relevant.view(np.int8) + 2 * lists.disputed.view(np.int8) + 4 * (~lists.labelled).view(np.int8)
-    )
-    counts = np.bincount(place * 5 + kind, minlength=(engines + 1) * (depth + 1) * 5)
-    so_far = counts.reshape(engines + 1, depth + 1, 5)[:engines, :depth].cumsum(axis=1)
+    kinds = lists.recall(("kinds by rank", depth), lambda some: _kinds_by_rank(some, depth))
+    so_far = np.zeros((len(labels.engines), depth, 5), dtype=np.int64)
+    for engine, counts in enumerate(so_far):
+        own = kinds[scored & (labels.list_engine == engine)]
+        for kind in range(5):
+            counts[:, kind] = (own == kind).sum(axis=0, dtype=np.int32).cumsum()
     results = so_far.sum(axis=2)
     with np.errstate(invalid="ignore"):
         places = selection.scored.sum(axis=0)[:, None] * np.arange(1, depth + 1)
@@ -48,9 +56,10 @@ def result_states(selection: Selection, cutoff: int | None) -> dict[str, list[in
     def per_engine(per_list: NDArray[np.int64]) -> NDArray[np.int64]:
         return (labels.cells(per_list, 0) * taking_part).sum(axis=0).astype(np.int64)
 
-    labelled, disputed, unviewable = (
+    _, labelled, _ = map(per_engine, coverage(lists, cutoff))
+    disputed, unviewable = (
         per_engine(lists.count(marks, cutoff))
-        for marks in (lists.labelled, lists.disputed & lists.labelled, labels.flags & UNVIEWABLE != 0)
+        for marks in (lists.disputed & lists.labelled, labels.flags & UNVIEWABLE != 0)
     )
     return {
         "Labelled": (labelled - disputed).tolist(),

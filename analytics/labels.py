@@ -1,18 +1,21 @@
 """A study's labels by rank, as arrays. Every figure on a page, in the API or from a command starts here."""
 
 import struct
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
-from typing import Any, NamedTuple
+from functools import cached_property, lru_cache
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-from analytics.measures import Lists
+from analytics.measures import Lists, coverage
+from analytics.memory import Entries, Memory
 from analytics.models import PackedLabels
+from judging.compiled import compiled
 from judging.crowd import MEDIAN
 from judging.dawid_skene import NO_GRADE
-from judging.models import Engine, Question, Study
+from judging.models import Engine, Query, Question, Study
 from judging.poll import Poll
 from judging.pool import Pool
 from judging.recent import Recent
@@ -108,6 +111,9 @@ def unpack(data: bytes) -> QueryLabels:
     return QueryLabels(*arrays)
 
 
+Value = TypeVar("Value")
+
+
 class QueryFacts(NamedTuple):
     id: int
     key: str
@@ -116,7 +122,7 @@ class QueryFacts(NamedTuple):
     facets: dict[str, str]
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class StudyLabels:
     question: Question
     engines: list[Engine]
@@ -124,6 +130,9 @@ class StudyLabels:
     parts: list[QueryLabels]  # per query
     versions: dict[int, int] = field(default_factory=dict)  # by query id
     consensus: str = MEDIAN
+    # Not arguments, so that a copy with other queries or labels starts without them.
+    memory: Memory | None = field(default=None, init=False)
+    about_queries: dict[Any, Any] = field(default_factory=dict, init=False)  # kept until a query is edited
 
     def joined(self, name: str) -> NDArray[Any]:
         """One of the queries' arrays, end to end."""
@@ -156,7 +165,13 @@ class StudyLabels:
         disputed[self.result_items[self.flags & DISPUTED != 0]] = True
         return disputed
 
-    def of_queries(self, indexes: list[int]) -> "StudyLabels":
+    def kept(self, key: Hashable, compute: Callable[[], Value]) -> Value:
+        """For what follows from `queries` alone. It is shared between requests, so do not change it."""
+        if key not in self.about_queries:
+            self.about_queries[key] = compute()
+        return self.about_queries[key]
+
+    def of_queries(self, indexes: Sequence[int]) -> "StudyLabels":
         return replace(
             self,
             queries=[self.queries[index] for index in indexes],
@@ -190,7 +205,7 @@ class StudyLabels:
 
     @cached_property
     def list_query(self) -> NDArray[np.int64]:
-        return self.owners("engines")
+        return self.memory.list_query if self.memory else self.owners("engines")
 
     @cached_property
     def list_engine(self) -> NDArray[np.int64]:
@@ -206,14 +221,16 @@ class StudyLabels:
 
     @cached_property
     def excluded(self) -> NDArray[np.bool_]:
-        return np.array([bool(query.excluded) for query in self.queries], dtype=bool)
+        return self.kept(
+            "excluded", lambda: np.array([bool(each.excluded) for each in self.queries], dtype=bool)
+        )
 
     @cached_property
     def unjudged(self) -> NDArray[np.bool_]:
         """Per query: it has results, and no label for any of them."""
         size = len(self.queries)
         results = np.bincount(self.list_query, self.lists.lengths, size)
-        labelled = np.bincount(self.list_query, self.lists.count(self.lists.labelled), size)
+        labelled = np.bincount(self.list_query, coverage(self.lists, None).labelled, size)
         return (results > 0) & (labelled == 0)
 
     @cached_property
@@ -221,7 +238,7 @@ class StudyLabels:
         scale = self.question.scale
         # Excluded queries count as engines of their own, so that their labels shape no other's estimate.
         apart = self.excluded[self.list_query] * len(self.engines)
-        return Lists(
+        lists = Lists(
             lengths=self.joined("lengths").astype(np.int64),
             engine=self.list_engine + apart,
             grade=self.joined("grade"),
@@ -233,6 +250,8 @@ class StudyLabels:
             gains=tuple(grade.gain for grade in scale.grades),
             relevant_from=scale.relevant_from,
         )
+        lists.memory = self.memory
+        return lists
 
     def cells(self, per_list: NDArray[Any], empty: float = np.nan) -> NDArray[np.float64]:
         """Values of lists, laid out as queries by engines."""
@@ -241,42 +260,59 @@ class StudyLabels:
         return table
 
 
-Known = dict[int, tuple[int, QueryFacts, QueryLabels]]  # by query id: a version, and what it holds
-_remembered: Recent[Known] = Recent()
+class _Reading(NamedTuple):
+    """A study as this process last read it."""
+
+    versions: dict[int, int]
+    queries: list[QueryFacts]
+    parts: list[QueryLabels]
+    entries: Entries
+    list_query: NDArray[np.int64]
+    about_queries: dict[Any, Any]
+
+
+_remembered: Recent[_Reading] = Recent()
+_versions = compiled(lambda study: Query.objects.filter(study=study).values_list("id", "version"), plain=True)
 
 
 def load_labels(question: Question) -> StudyLabels:
     """Only queries that changed since this process last looked are read again."""
-    study = question.study
-    key = (question.id, study.created_at, question.scale)
-    known = _remembered.get(key, {})
+    key = (question.id, question.study.created_at, question.scale)
+    reading = _remembered.get(key) or _Reading({}, [], [], {}, np.empty(0, np.int64), {})
     while True:
-        versions = dict(study.queries.values_list("id", "version"))
-        stale = {
-            id_: version for id_, version in versions.items() if id_ not in known or known[id_][0] != version
-        }
-        if stale:
-            study.refresh_from_db(fields=DEALING_SETTINGS)  # no older than the versions
-        changed = study.queries.filter(id__in=list(stale)) if len(stale) < 1000 else study.queries.all()
-        facts = {row[0]: QueryFacts(*row) for row in changed.values_list(*QueryFacts._fields)}
-        packed = cached(
-            PackedLabels,
-            question,
-            stale,
-            lambda pool: pack(pool, question.scale.values, study),
-            LAYOUT,
-        )
-        fresh = {id_: (version, facts[id_], unpack(packed[id_])) for id_, version in stale.items()}
-        known = {id_: fresh.get(id_) or known[id_] for id_ in versions}
-        entries = known.values()
-        labels = StudyLabels(
-            question,
-            engines_of(question),
-            [entry[1] for entry in entries],
-            [entry[2] for entry in entries],
-            versions,
-        )
+        reading = _read_again(question, reading)
+        labels = StudyLabels(question, engines_of(question), reading.queries, reading.parts, reading.versions)
         if np.isin(labels.joined("engines"), [engine.id for engine in labels.engines]).all():
             break  # otherwise an engine was removed as we read
-    _remembered.keep(key, known)
+    _remembered.keep(key, reading)
+    bare = replace(labels)  # which spares the collector a cycle through all the arrays
+    versions = np.fromiter(reading.versions.values(), np.int64)
+    lists_of = lru_cache(maxsize=4)(lambda indexes: bare.of_queries(indexes).lists)
+    labels.memory = Memory(reading.entries, versions, reading.list_query, lists_of)
+    labels.about_queries = reading.about_queries
     return labels
+
+
+def _read_again(question: Question, old: _Reading) -> _Reading:
+    study = question.study
+    versions = dict(_versions(study.id))
+    if versions == old.versions:
+        return old
+    stale = dict(versions.items() - old.versions.items())
+    study.refresh_from_db(fields=DEALING_SETTINGS)  # no older than the versions
+    changed = study.queries.filter(id__in=list(stale)) if len(stale) < 1000 else study.queries.all()
+    facts = {row[0]: QueryFacts(*row) for row in changed.values_list(*QueryFacts._fields)}
+    packed = cached(
+        PackedLabels, question, stale, lambda pool: pack(pool, question.scale.values, study), LAYOUT
+    )
+    before = dict(zip(old.versions, old.parts, strict=True))
+    fresh = {id_: unpack(packed[id_]) for id_ in stale}
+    known = dict(zip(old.versions, old.queries, strict=True)) | facts
+    queries, parts = [known[id_] for id_ in versions], [fresh.get(id_) or before[id_] for id_ in versions]
+    about_queries = old.about_queries if queries == old.queries else {}
+    if versions.keys() == old.versions.keys() and all(
+        len(part.engines) == len(before[id_].engines) for id_, part in fresh.items()
+    ):
+        return _Reading(versions, queries, parts, old.entries, old.list_query, about_queries)
+    list_query = np.repeat(np.arange(len(parts)), [len(part.engines) for part in parts])
+    return _Reading(versions, queries, parts, {}, list_query, about_queries)

@@ -14,7 +14,7 @@ class Bpref(Measure):
     sentence = "How seldom results labelled not relevant come before relevant ones, ignoring the unjudged."
     takes_cutoff = "never"
 
-    def score(self, lists: Lists) -> Scores:
+    def kernel(self, lists: Lists) -> Scores:
         in_pool = lists.relevant_in_pool
         above = np.minimum(lists.count_so_far(lists.labelled & ~lists.relevant), in_pool[lists.owner])
         penalty = ratio(lists.total(above * lists.relevant), np.minimum(lists.irrelevant_in_pool, in_pool))

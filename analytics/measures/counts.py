@@ -15,7 +15,7 @@ class Irrelevant(Count):
     symbol = "Irrelevant"
     sentence = "How many results in {results} are not relevant, or have no label yet."
 
-    def score(self, lists: Lists) -> Scores:
+    def kernel(self, lists: Lists) -> Scores:
         return lists.total(~lists.relevant, self.cutoff)
 
 
@@ -25,5 +25,5 @@ class Repeats(Count):
     needs_labels = False
     needs_groups = True
 
-    def score(self, lists: Lists) -> Scores:
+    def kernel(self, lists: Lists) -> Scores:
         return lists.total(lists.repeat, self.cutoff)

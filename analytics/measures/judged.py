@@ -20,8 +20,8 @@ class Coverage(NamedTuple):
 def coverage(lists: Lists, cutoff: int | None) -> Coverage:
     return Coverage(
         results=lists.depth(cutoff),
-        labelled=lists.count(lists.labelled, cutoff),
-        disputed=lists.count(lists.disputed, cutoff),
+        labelled=lists.recall(("labelled", cutoff), lambda some: some.count(some.labelled, cutoff)),
+        disputed=lists.recall(("disputed", cutoff), lambda some: some.count(some.disputed, cutoff)),
     )
 
 
@@ -29,6 +29,6 @@ class Judged(Measure):
     symbol = "Judged"
     sentence = "The share of the results in {results} that have a label."
 
-    def score(self, lists: Lists) -> Scores:
+    def kernel(self, lists: Lists) -> Scores:
         covered = coverage(lists, self.cutoff)
         return ratio(covered.labelled, covered.results)

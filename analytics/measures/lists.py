@@ -1,13 +1,14 @@
 """Many ranked lists laid end to end, and the per-list arithmetic that the measures share."""
 
-from dataclasses import dataclass
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Lists:
     """Ragged and never padded, so one very long list costs only its own length."""
 
@@ -22,6 +23,8 @@ class Lists:
     relevant_from: int
     # Per result: marked in a grid that is not finished. Those are the judge's exceptions, and no sample.
     early: NDArray[np.bool_] | np.bool_ = np.False_
+    # Not an argument, so that a copy with other grades starts without it.
+    memory: Callable[..., NDArray] | None = field(default=None, init=False)
 
     def __post_init__(self) -> None:
         # Misaligned arrays would not always crash: they could credit one list with another's labels.
@@ -34,9 +37,13 @@ class Lists:
             "pool": (lists, grades),
             "gains": (grades,),
         }
-        for field, expected in shapes.items():
-            if (found := np.shape(getattr(self, field))) != expected:
-                raise ValueError(f"{field} has shape {found}, not {expected}")
+        for name, expected in shapes.items():
+            if (found := np.shape(getattr(self, name))) != expected:
+                raise ValueError(f"{name} has shape {found}, not {expected}")
+
+    def recall(self, key: Hashable, compute: Callable[["Lists"], NDArray]) -> NDArray:
+        """`compute` gives a row per list, which must depend on no other query's lists. Do not change it."""
+        return self.memory(key, compute, self) if self.memory else compute(self)
 
     @cached_property
     def starts(self) -> NDArray[np.int64]:
@@ -87,6 +94,8 @@ class Lists:
 
     def count(self, marks: NDArray[np.bool_], cutoff: int | None = None) -> NDArray[np.int64]:
         """Per list: how many results within the cutoff are marked."""
+        if not marks.any():
+            return np.zeros_like(self.lengths)
         return self.total(marks, cutoff).astype(np.int64)
 
     def count_so_far(self, marks: NDArray[np.bool_]) -> NDArray[np.int64]:

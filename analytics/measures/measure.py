@@ -37,8 +37,11 @@ class Measure(ABC):
         return self.sentence.format(results=results, **vars(self))
 
     @abstractmethod
-    def score(self, lists: Lists) -> Scores:
+    def kernel(self, lists: Lists) -> Scores:
         """Per list, with unlabelled results counted as not relevant. An empty list scores 0."""
+
+    def score(self, lists: Lists) -> Scores:
+        return lists.recall(self, self.kernel)
 
     def high(self, lists: Lists) -> Scores | None:
         """Per list: the score if every unlabelled or disputed result turned out fully relevant."""

@@ -14,7 +14,7 @@ class NDCG(Measure):
     sentence = "The grades of {results}, discounted by rank, as a share of the best that the pool allows."
     takes_cutoff = "optionally"
 
-    def score(self, lists: Lists) -> Scores:
+    def kernel(self, lists: Lists) -> Scores:
         gain = np.maximum(lists.grades, 0)[::-1]
         # In the best order each grade, from the highest down, fills the ranks up to its entry here.
         last_ranks = np.clip(np.cumsum(lists.pool[:, ::-1], axis=1), 0, self.cutoff)

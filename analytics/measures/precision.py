@@ -17,19 +17,20 @@ class MeanWorth(Measure):
     def worth(self, lists: Lists) -> NDArray:
         """Per result; 0 where there is no label."""
 
-    def score(self, lists: Lists) -> Scores:
+    def kernel(self, lists: Lists) -> Scores:
         return ratio(lists.total(self.worth(lists), self.cutoff), self.cutoff)
 
     def high(self, lists: Lists) -> Scores:
+        return lists.recall((self, "high"), self._high)
+
+    def _high(self, lists: Lists) -> Scores:
         _, best = self.bounds(lists)
         hoped_for = np.where(lists.labelled & ~lists.disputed, self.worth(lists), best)
         return ratio(lists.total(hoped_for, self.cutoff), self.cutoff)
 
     def estimate(self, lists: Lists) -> Scores:
-        worth = self.worth(lists)
-        return ratio(
-            lists.total(worth, self.cutoff) + expected_in_gaps(lists, worth, self.cutoff), self.cutoff
-        )
+        expected = expected_in_gaps(lists, self.symbol, self.worth, self.cutoff)
+        return self.score(lists) + ratio(expected, self.cutoff)
 
 
 class Precision(MeanWorth):
@@ -68,5 +69,5 @@ class UniquePrecision(Measure):
     sentence = "The share of {results} that is relevant and no repeat of a higher result."
     needs_groups = True
 
-    def score(self, lists: Lists) -> Scores:
+    def kernel(self, lists: Lists) -> Scores:
         return ratio(lists.total(lists.relevant & ~lists.repeat, self.cutoff), self.cutoff)

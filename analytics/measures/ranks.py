@@ -14,7 +14,7 @@ class AveragePrecision(Measure):
     sentence = "Precision at each relevant result in {results}, averaged over the pool's relevant documents."
     takes_cutoff = "optionally"
 
-    def score(self, lists: Lists) -> Scores:
+    def kernel(self, lists: Lists) -> Scores:
         precision = lists.count_so_far(lists.relevant) / lists.rank
         return ratio(lists.total(precision * lists.relevant, self.cutoff), lists.relevant_in_pool)
 
@@ -24,7 +24,7 @@ class ReciprocalRank(Measure):
     sentence = "One over the rank of the first relevant result in {results}."
     takes_cutoff = "optionally"
 
-    def score(self, lists: Lists) -> Scores:
+    def kernel(self, lists: Lists) -> Scores:
         first = lists.relevant & (lists.count_so_far(lists.relevant) == 1)
         return lists.total(first / lists.rank, self.cutoff)
 
@@ -47,7 +47,7 @@ class RankBiasedPrecision(Measure):
         if not 0 < self.p < 1:
             raise Refusal(f"RBP needs p above 0 and below 1, as in RBP(p=0.8), not {self.p:g}.")
 
-    def score(self, lists: Lists) -> Scores:
+    def kernel(self, lists: Lists) -> Scores:
         highest = np.where(lists.pool > 0, lists.grades, 0).max(axis=1, initial=0)
         seen = lists.total(np.maximum(lists.grade, 0) * self.p ** (lists.rank - 1))
         return ratio((1 - self.p) * seen, highest)

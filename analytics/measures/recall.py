@@ -10,7 +10,7 @@ class Recall(Measure):
     symbol = "R"
     sentence = "The share of the pool's relevant documents that is in {results}."
 
-    def score(self, lists: Lists) -> Scores:
+    def kernel(self, lists: Lists) -> Scores:
         return ratio(lists.total(lists.relevant, self.cutoff), lists.relevant_in_pool)
 
 
@@ -18,7 +18,7 @@ class F1(Measure):
     symbol = "F1"
     sentence = "The harmonic mean of precision and of recall against the pool, for {results}."
 
-    def score(self, lists: Lists) -> Scores:
+    def kernel(self, lists: Lists) -> Scores:
         places = self.cutoff or lists.lengths
         return ratio(2 * lists.total(lists.relevant, self.cutoff), places + lists.relevant_in_pool)
 
@@ -27,5 +27,5 @@ class Success(Measure):
     symbol = "Success"
     sentence = "Whether anything in {results} is relevant."
 
-    def score(self, lists: Lists) -> Scores:
+    def kernel(self, lists: Lists) -> Scores:
         return np.minimum(lists.total(lists.relevant, self.cutoff), 1.0)

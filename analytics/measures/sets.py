@@ -11,7 +11,7 @@ class SetPrecision(Measure):
     sentence = Precision.sentence
     takes_cutoff = "never"
 
-    def score(self, lists: Lists) -> Scores:
+    def kernel(self, lists: Lists) -> Scores:
         return ratio(lists.total(lists.relevant), lists.lengths)
 
 
