@@ -7,3 +7,7 @@ class PackedLabels(PerQueryCache):
 
 class JudgeTallies(PerQueryCache):
     """A query's answers by judge, counted against gold and the other judges."""
+
+
+class PackedHistory(PerQueryCache):
+    """Every list that a query ever had, under today's labels."""
