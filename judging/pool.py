@@ -175,7 +175,7 @@ def read_pools(question: Question, query_ids: Iterable[int]) -> Iterator[Pool]:
     members, subject = _members(question.study_id), question.subject
     counted = {member_id for member_id, counts, _ in members if counts}
     silenced = {member_id for member_id, counts, kind in members if not counts and kind != Member.Kind.PERSON}
-    for ids in bulk.chunks(query_ids, 100):
+    for ids in bulk.chunks(query_ids, 10):  # with more alive at once, the garbage collector takes a third
         pools = {query_id: Pool(query_id) for query_id in ids}
         for query_id in _ungrouped(ids) if subject == Question.Key.RELEVANCE else ():
             pools[query_id].ungrouped = True
