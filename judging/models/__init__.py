@@ -1,5 +1,6 @@
 from judging.models.capturing import Connection, Errand, Run, Schedule
 from judging.models.design import Feature, Finding, ScreenTally
+from judging.models.diagnostics import AskedPage, PageImage, Target
 from judging.models.duplicates import Comparison, Pair, Ruling
 from judging.models.imports import Batch, Imported
 from judging.models.judgements import RULINGS, Event, Grid, Judgement, Purpose, RankingView, Remark
@@ -12,6 +13,7 @@ from judging.models.uploads import Upload
 
 __all__ = [
     "RULINGS",
+    "AskedPage",
     "Batch",
     "Capture",
     "Comparison",
@@ -29,6 +31,7 @@ __all__ = [
     "Judgement",
     "Member",
     "Page",
+    "PageImage",
     "Pair",
     "PerQueryCache",
     "Purpose",
@@ -43,6 +46,7 @@ __all__ = [
     "Schedule",
     "ScreenTally",
     "Study",
+    "Target",
     "Upload",
     "Workload",
 ]

@@ -42,6 +42,7 @@ class Document(Imported):
         IMAGE = "image"
         PAGE = "page"
         SNIPPET = "snippet"  # one engine's title and text for a page
+        ON_PAGE = "on-page"  # an image of a source page: no result points at it
 
     class Status(models.TextChoices):
         PENDING = "pending"
