@@ -1,8 +1,11 @@
 """What an analysis found, as plain values. Pages, commands, the API, downloads and reports all show these."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from numbers import Integral, Real
 from typing import Any
+
+from engines.refusal import Refusal
 
 Line = dict[str, Any]
 
@@ -22,8 +25,8 @@ class Column:
         value = line[self.name]
         if isinstance(value, bool):
             return "yes" if value else "no"
-        if isinstance(value, int | float):
-            return f"{value:,}" if isinstance(value, int) else f"{value:.3f}"
+        if isinstance(value, Real):
+            return f"{value:,}" if isinstance(value, Integral) else f"{value:.3f}"
         return "–" if value is None else str(value)
 
 
@@ -34,6 +37,20 @@ class Sheet:
     columns: Sequence[Column]
     lines: Sequence[Line]  # may hold more than the columns, for `show` and `link`
     note: str = ""  # how to read it
+    caveats: Sequence[str] = ()  # for files that leave the page behind
+
+    @classmethod
+    def plain(cls, name: str, title: str, header: Sequence[str], lines: Sequence[Line]) -> "Sheet":
+        """People read the values themselves."""
+        columns = [
+            Column(
+                key,
+                key[:1].upper() + key[1:].replace("_", " "),
+                is_number=any(type(line[key]) in (int, float) for line in lines),
+            )
+            for key in header
+        ]
+        return cls(name, title, columns, lines)
 
     @property
     def read_columns(self) -> list[Column]:
@@ -56,3 +73,12 @@ class Findings:
     sheets: list[Sheet] = field(default_factory=list)  # the main one first
     charts: list[Chart] = field(default_factory=list)
     caveats: list[str] = field(default_factory=list)
+
+    def sheet(self, name: str = "") -> Sheet:
+        """That one, or else the first, with the caveats."""
+        for sheet in self.sheets:
+            if name in ("", sheet.name):
+                return replace(sheet, caveats=list(dict.fromkeys([*sheet.caveats, *self.caveats])))
+        if not self.sheets:
+            raise Refusal(" ".join(["There is no table yet.", *self.sentences]))
+        raise Refusal(f"There is no table “{name}”. There are: {', '.join(s.name for s in self.sheets)}.")

@@ -73,7 +73,6 @@ def agreement(request: HttpRequest, slug: str) -> HttpResponse:
         splits=splits,
         other_facets=[name for name in facets if name not in by],
         map=heat_map(request, votes, JudgePairs(question, votes)) if overall.items else None,
-        filter_string=urlencode(view.filters),
         **disputes,
         **view.context(),
     )
@@ -127,7 +126,6 @@ def pair(request: HttpRequest, slug: str) -> HttpResponse:
         table=confusion_table(found.confusion, question.scale),
         cell=cell,
         cell_names=[question.scale.name_of(grade) for grade in cell or ()],
-        filter_string=urlencode(view.filters),
         **images,
         **view.context(),
     )

@@ -1,6 +1,6 @@
 """The page of any analysis. Its template adds the form for its own options."""
 
-from typing import Any
+from typing import Any, get_origin
 
 from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse
@@ -8,6 +8,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from analytics.analyses import ANALYSES, load
 from analytics.analyses.scope import Scope
 from analytics.findings import Findings, Sheet
+from analytics.pages.downloads import ENDINGS, chart_note, sheet_download
 from analytics.pages.view import FACET, NONE, View
 from engines.refusal import Refusal
 from judging.access import researcher_of
@@ -17,13 +18,18 @@ from judging.versions import study_stamp
 LINES_PER_PAGE = 100
 
 
-def options_in(request: HttpRequest, name: str) -> Scope:
+def options_in(request: HttpRequest, kind: type[Scope]) -> Scope:
     where = [
         f"{key.removeprefix(FACET)}={'' if value == NONE else value}"
         for key, value in request.GET.items()
         if key.startswith(FACET) and value
     ]
-    return load(name).Options.of({**request.GET.dict(), "where": where})
+    lists = {
+        name: list(filter(None, request.GET.getlist(name)))
+        for name, field in kind.model_fields.items()
+        if get_origin(field.annotation) is list and name in request.GET
+    }
+    return kind.of({**request.GET.dict(), **lists, "where": where})
 
 
 def analysis(request: HttpRequest, slug: str, name: str) -> HttpResponse:
@@ -34,20 +40,28 @@ def analysis(request: HttpRequest, slug: str, name: str) -> HttpResponse:
     stamp = study_stamp(study)
     if response := unchanged(request, stamp):
         return response
-    view = View(request, study)
+    study.refresh_from_db()  # no older than the stamp
+    view = View(request, study, by_measure=False)
     context = {"name": name, "title": ANALYSES[name], "stamp": stamp, "labels": view.labels, **view.context()}
+    # Options that are refused stay in the form, to be corrected.
+    typed = {key: request.GET[key] for key in module.Options.model_fields if key in request.GET}
+    context["options"] = module.Options.model_construct(**typed)
     try:
-        context["options"] = options = options_in(request, name)
+        context["options"] = options = options_in(request, module.Options)
         if hasattr(module, "page_context"):
             context |= module.page_context(request, member, options)
         findings: Findings = module.find(study, options)
+        if ending := request.GET.get("download"):
+            sheet = findings.sheet(request.GET.get("table", ""))
+            return sheet_download(sheet, ending, view.file_name(*dict.fromkeys([name, sheet.name])))
     except Refusal as refusal:
         context["nothing"] = str(refusal)
     else:
         context["findings"] = findings
         context["sheets"] = [_shown(request, sheet) for sheet in findings.sheets]
+        context["chart_note"] = chart_note(study, findings.sheets[0].lines if findings.sheets else [])
     template = f"analytics/analyses/{name.replace('-', '_')}.html"
-    return study_page(request, member, template, "dashboard", section=name, **context)
+    return study_page(request, member, template, "dashboard", section=name, endings=ENDINGS, **context)
 
 
 def _shown(request: HttpRequest, sheet: Sheet) -> dict[str, Any]:

@@ -25,6 +25,9 @@ from judging.pages.rendering import showing_refusal
 FACET = "f."  # in front of a facet's name, which is the researcher's own
 NONE = "(none)"
 MOST_CHOICES = 40
+# The analyses at which the navigation begins a new group.
+GROUPS = {"compare": "Compare", "source-words": "Diagnose", "how-many": "Forecast"}
+SECTIONS = [(GROUPS.get(name), name, title) for name, title in ANALYSES.items()]
 WEB_MEASURES = "Gain@5,Gain@10"
 
 
@@ -40,7 +43,9 @@ def _or_default(request: HttpRequest) -> AbstractContextManager[None]:
 
 
 class View:
-    def __init__(self, request: HttpRequest, study: Study, *, by_consensus: bool = True) -> None:
+    def __init__(
+        self, request: HttpRequest, study: Study, *, by_consensus: bool = True, by_measure: bool = True
+    ) -> None:
         self.study = study
         self.labels = load_labels(Asking(request, study).question)
         self.filters = {
@@ -63,7 +68,7 @@ class View:
         graded_web = study.kind == Study.Kind.DOCUMENTS and len(self.labels.question.scale.grades) > 2
         self.gains = parse_measures(WEB_MEASURES, study) if graded_web else []
         self.measure = self.gains[-1] if self.gains else self.precisions[0]
-        if name := request.GET.get("measure", "").strip(", "):
+        if by_measure and (name := request.GET.get("measure", "").strip(", ")):
             with _or_default(request):
                 self.measure = parse_measures(name, study)[0]
         self._by_query = reverse("by-query", args=[study.slug])
@@ -84,6 +89,10 @@ class View:
         """To the queries behind a figure."""
         own = {name if name == "engine" else FACET + name: value or NONE for name, value in by.items()}
         return f"{self._by_query}?{urlencode({**self.filters, **own, 'measure': measure}, safe='@{}')}"
+
+    def file_name(self, *names: str) -> str:
+        parts = [self.study.slug, self.filters.get("question"), *names, self.filters.get("consensus")]
+        return "-".join(filter(None, parts))
 
     def cell(self, row: Row) -> Cell:
         return Cell(worded(row), self.link(row.by, row.measure))
@@ -118,7 +127,8 @@ class View:
                 for name, values in self.facet_choices().items()
             ],
             "filters": self.filters,
-            "analyses": ANALYSES,
+            "filter_string": urlencode(self.filters),
+            "analyses": SECTIONS,
             "narrowed": bool(self.selection.facets or self.selection.common),
             "consensus_names": CONSENSUS_NAMES,
             "awaiting_judges": self.selection.awaiting_judges,

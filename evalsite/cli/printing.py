@@ -1,20 +1,53 @@
 """Printing what an analysis found."""
 
-import json
 import sys
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
 import click
 
+from engines.refusal import Refusal
 from evalsite.cli.options import question_option, say
 
 if TYPE_CHECKING:
-    from analytics.findings import Findings
+    from analytics.findings import Findings, Sheet
 
-format_option = click.option(
-    "--format", "form", type=click.Choice(["table", "csv", "json"]), default="table", show_default=True
-)
+OUTPUT = "evalsite.output"
+FORMS_BY_ENDING = {"csv": "csv", "json": "json", "xlsx": "xlsx", "tex": "latex"}
+
+
+def _keep_output(context: click.Context, _: click.Parameter, file: Any) -> None:
+    context.meta[OUTPUT] = file
+
+
+def _chosen_form(context: click.Context, _: click.Parameter, form: str | None) -> str:
+    file = context.meta.get(OUTPUT)
+    if form == "xlsx" and not file and sys.stdout.isatty():
+        raise Refusal("A terminal cannot show XLSX. Name a file, as in -o table.xlsx.")
+    return form or FORMS_BY_ENDING.get(file.name.rpartition(".")[2].lower() if file else "", "table")
+
+
+def format_option(command: Callable[..., None]) -> Callable[..., None]:
+    """The command gets `form`. What it prints with this module's functions goes to the file of `-o`."""
+    command = click.option(
+        "-o",
+        "--output",
+        type=click.File("wb", lazy=True),
+        metavar="FILE",
+        is_eager=True,
+        expose_value=False,
+        callback=_keep_output,
+        help="[default: standard output]",
+    )(command)
+    return click.option(
+        "--format",
+        "form",
+        type=click.Choice(["table", *FORMS_BY_ENDING.values()]),
+        callback=_chosen_form,
+        help="[default: by the ending of -o, else table]",
+    )(command)
+
+
 consensus_option = click.option(
     "--consensus",
     type=click.Choice(["median", "dawid-skene"]),
@@ -51,28 +84,38 @@ def run_analysis(name: str, *, study: str, form: str, table: str, **options: Any
 
     start()
     from analytics.analyses import load
-    from engines.refusal import Refusal
     from judging.studies import find_study
 
     module = load(name)
     findings: Findings = module.find(find_study(study), module.Options.of(options))
-    sheet = next((each for each in findings.sheets if table in ("", each.name)), None)
-    if sheet is None:
-        raise Refusal(
-            f"There is no table “{table}”. There are: {', '.join(s.name for s in findings.sheets)}."
-        )
+    if findings.sheets or table or form != "table":
+        print_sheet(form, findings.sheet(table))
+    for sentence in findings.sentences:
+        click.echo(sentence, err=form != "table")
+    for caveat in findings.caveats:
+        say(caveat)
+    return findings
+
+
+def print_sheet(form: str, sheet: "Sheet") -> None:
+    from analytics.sheet_files import sheet_file
+
     if form == "table":
         columns = sheet.read_columns
         print_table(
             [each.label for each in columns], [[each.text(line) for each in columns] for line in sheet.lines]
         )
     else:
-        print_data(form, [column.name for column in sheet.columns], sheet.data())
-    for sentence in findings.sentences:
-        click.echo(sentence, err=form != "table")
-    for caveat in findings.caveats:
-        say(caveat)
-    return findings
+        print_bytes(sheet_file(sheet, form))
+
+
+def _output() -> Any:
+    context = click.get_current_context(silent=True)
+    return context and context.meta.get(OUTPUT)
+
+
+def print_bytes(data: bytes) -> None:
+    click.echo(data, _output(), nl=False)
 
 
 def print_table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
@@ -87,15 +130,14 @@ def print_table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
         line = "  ".join(
             cell + " " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True)
         )
-        click.secho(line.rstrip(), bold=True if number == 0 else None)
+        if _output():
+            print_bytes(f"{line.rstrip()}\n".encode())
+        else:
+            click.secho(line.rstrip(), bold=True if number == 0 else None)
 
 
 def print_data(form: str, header: Sequence[str], rows: Sequence[dict[str, Any]]) -> None:
-    from judging.files.tables import csv_lines
+    from analytics.findings import Sheet
 
-    if form == "json":
-        click.echo(json.dumps(rows, indent=1))
-    else:
-        sys.stdout.buffer.writelines(
-            piece.encode() for piece in csv_lines(header, ([*row.values()] for row in rows))
-        )
+    name = click.get_current_context().info_name or "table"
+    print_sheet(form, Sheet.plain(name, name.capitalize(), header, rows))

@@ -70,6 +70,7 @@ class Scene:
             "position": 0,
             "size": "thumbnail",
             "what": "results",
+            "name": "measures",
             "query_id": query.id,
             "engine_id": engine.id,
             "capture_id": engine.captures.get().id,
