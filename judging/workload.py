@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 
 from judging.compiled import compiled
 from judging.models import Query, Question, Study, Workload
+from judging.origins import lots_of
 from judging.pool import Item, Pool
 from judging.recent import Recent
 from judging.versions import cached
@@ -19,6 +20,8 @@ def overlap_of(study: Study, query_id: int, group: int) -> int:
     """How many judges an item is to have. Whether it is in the sample depends on no rank and no grade."""
     if study.overlap_percent >= 100:
         return study.overlap
+    queries, documents = lots_of(study)
+    query_id, group = queries.of(query_id), -documents.of(-group) if group < 0 else group
     lot = int.from_bytes(hashlib.blake2b(b"%d %d" % (query_id, group), digest_size=8).digest()) % 100
     return study.overlap if lot < study.overlap_percent else 1
 

@@ -1,3 +1,4 @@
+from judging.models.archives import Origin
 from judging.models.capturing import Connection, Errand, Run, Schedule
 from judging.models.design import Feature, Finding, ScreenTally
 from judging.models.diagnostics import AskedPage, PageImage, Target
@@ -30,6 +31,7 @@ __all__ = [
     "Invitation",
     "Judgement",
     "Member",
+    "Origin",
     "Page",
     "PageImage",
     "Pair",

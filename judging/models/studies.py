@@ -1,5 +1,5 @@
 from functools import cached_property
-from typing import Any
+from typing import Any, ClassVar
 
 from django.db import models
 
@@ -12,6 +12,11 @@ def usual_reasons() -> list[str]:
 
 def usual_bands() -> list[list[Any]]:
     return [["", 100, 500, 1000], ["plants", None, 600, None]]
+
+
+class ArrivedManager(models.Manager["Study"]):
+    def get_queryset(self) -> models.QuerySet["Study"]:
+        return super().get_queryset().filter(arriving_at=None)
 
 
 class Study(models.Model):
@@ -46,6 +51,11 @@ class Study(models.Model):
     # For studies rebuilt from published counts, where any other figure would be invented.
     only_measures = models.JSONField(default=list, blank=True)
     created_at = models.DateTimeField(auto_now_add=True)
+    # While its archive is being imported, the importer's last sign of life. Nobody sees it until then.
+    arriving_at = models.DateTimeField(null=True, blank=True)
+
+    objects: ClassVar[ArrivedManager] = ArrivedManager()
+    with_arriving: ClassVar[models.Manager["Study"]] = models.Manager()
 
 
 class Question(models.Model):
