@@ -11,22 +11,16 @@ from itertools import combinations, count
 import numpy as np
 from numpy.typing import NDArray
 
+from analytics.comparing.scores import direction
 from analytics.consensus import by_finished_grids
 from analytics.labels import NO_LABEL, StudyLabels
 from analytics.measures import Lists, Measure, coverage
-from analytics.measures.counts import Count
 from analytics.measures.judged import Judged
 from analytics.measures.measure import ratio
 from analytics.measures.precision import MeanWorth
 from analytics.selection import Selection
-from analytics.statistics.paired import (
-    FEWEST_QUERIES,
-    LEVEL,
-    Difference,
-    kendall_tau,
-    least_p,
-    paired_difference,
-)
+from analytics.statistics.paired import FEWEST_QUERIES, Difference, cautious_p, kendall_tau, paired_difference
+from analytics.statistics.paired_tests import LEVEL, least_p
 from engines.refusal import Refusal
 from judging.models import Engine, Member
 from judging.poll import RULED_TOO
@@ -95,18 +89,13 @@ class Winners:
 
     @property
     def better(self) -> int:
-        return _direction(self.measure)
+        return direction(self.measure)
 
     @property
     def depends_on_judge(self) -> bool | None:
         """None where the grades cannot tell."""
         findings = {each.finding for each in self.judges if each.compared}
         return True if Finding.REVERSED in findings else False if findings == {Finding.SAME} else None
-
-
-def _direction(measure: Measure) -> int:
-    """The sign of a difference in favour of the better engine."""
-    return -1 if isinstance(measure, Count) else 1
 
 
 def winners_by_judge(selection: Selection, measure: Measure) -> Winners:
@@ -161,8 +150,8 @@ class _Scored:
         kept = ~np.isnan(table).any(axis=1)
         self.engines, self.whole, self.table = labels.engines, bool(kept.all()), table[kept]
         self.results, self.graded = (labels.cells(each)[kept].sum(axis=0) for each in (results, graded))
-        self.better = _direction(measure)
-        self.limit = float(np.ptp(measure.bounds(lists)))
+        self.better = direction(measure)
+        self.bounds = measure.bounds(lists)
         self.columns = list(combinations(range(len(self.engines)), 2))
 
     def gap(self, pair: int) -> Table:
@@ -174,8 +163,8 @@ class _Scored:
             return None
         judged = np.where(self.results > 0, ratio(self.graded, self.results), 1.0).tolist()
         pairs, wins = [], [0] * len(self.engines)
-        for pair, (a, b) in enumerate(self.columns):
-            difference = paired_difference(self.gap(pair), self.limit)
+        for a, b in self.columns:
+            difference = paired_difference(self.table[:, a], self.table[:, b], self.bounds)
             fair = min(judged[a], judged[b]) >= EVEN_COVERAGE * max(judged[a], judged[b])
             pairs.append(Pair(self.engines[a], self.engines[b], difference, fair))
             wins[a if difference.sign == self.better else b] += difference.clear and fair
@@ -219,7 +208,7 @@ def _compare(judge: Member, labels: StudyLabels, measure: Measure) -> JudgeStand
     if not all(pair.fair for pair in standing.pairs):
         return replace(found, finding=Finding.UNEVEN)
     shifts = {
-        pair: paired_difference(mine.gap(pair) - others.gap(pair), 2 * mine.limit).p
+        pair: cautious_p(mine.gap(pair) - others.gap(pair))
         for pair in np.flatnonzero(np.not_equal(signs[0], signs[1])).tolist()
     }
     if not shifts:

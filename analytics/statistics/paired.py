@@ -1,12 +1,13 @@
-"""The mean of paired differences, one per query, and whether it can be told from zero."""
+"""The mean of paired differences, one per query, with its interval."""
 
 from dataclasses import dataclass
 from math import sqrt
 
 import numpy as np
-from numpy.typing import NDArray
 
-LEVEL = 0.05
+from analytics.statistics.intervals import mean_interval
+from analytics.statistics.paired_tests import LEVEL, Values, least_p, t_test, without_rounding
+
 FEWEST_QUERIES = 6  # five that all point one way happen by chance once in 16 times
 DIGITS = 12  # scores that differ beyond these differ by rounding
 
@@ -14,7 +15,7 @@ DIGITS = 12  # scores that differ beyond these differ by rounding
 @dataclass(frozen=True)
 class Difference:
     mean: float
-    low: float | None  # of the 95% interval; None for one query, or if no query differs
+    low: float | None  # of the 95% interval; None for one query
     high: float | None
     p: float
 
@@ -27,25 +28,45 @@ class Difference:
         return self.p < LEVEL
 
 
-def least_p(differences: int) -> float:
-    """No randomisation test could give less than the chance that all the differences point one way."""
-    return 2.0 ** (1 - differences)
+def mean_of(values: Values) -> float:
+    return round(float(values.mean()), DIGITS) + 0.0
 
 
-def paired_difference(differences: NDArray[np.float64], limit: float) -> Difference:
-    """A paired t-test that a few equal differences cannot fool. No difference can exceed `limit`."""
-    from scipy.special import stdtr, stdtrit
+def difference_interval(a: Values, b: Values, bounds: tuple[float, float]) -> tuple[float, float] | None:
+    """A 95% interval for the mean of a - b. None for fewer than two queries.
 
-    size, mean = len(differences), round(float(differences.mean()), DIGITS) + 0.0
-    differing = np.count_nonzero(differences.round(DIGITS))
-    if size < 2 or not differing:
-        return Difference(mean, None, None, 1.0)
-    # The largest difference is added to the spread, so that the interval never has zero width.
-    squares = float(np.square(differences - mean).sum() + np.square(differences).max())
-    error = sqrt(squares / (size - 1) / size)
-    reach = error * float(stdtrit(size - 1, 1 - LEVEL / 2))
-    p = max(2 * float(stdtr(size - 1, -abs(mean) / error)), least_p(int(differing)))
-    return Difference(mean, max(mean - reach, -limit), min(mean + reach, limit), p)
+    As for one engine's mean, each limit allows for a bad query that was not drawn. The worst conceivable
+    one, where one engine fails just as the other excels, would make the interval far too wide. So in this
+    one, one engine goes to a bound while the other does as usual.
+    """
+    if len(a) < 2:
+        return None
+    floor, ceiling = bounds
+    differences = without_rounding(a - b)
+    lowest = min(differences.min(), -_usual(b - floor), -_usual(ceiling - a))
+    highest = max(differences.max(), _usual(a - floor), _usual(ceiling - b))
+    return mean_interval(differences, (float(lowest), float(highest)))
+
+
+def _usual(distances: Values) -> float:
+    """Weighted by size: scores of only 0 or 1 can differ by 1, and never by their plain mean."""
+    total = float(distances.sum())
+    return float(distances @ distances) / total if total > 0 else 0.0
+
+
+def cautious_p(differences: Values) -> float:
+    """The t-test's p, but never less than a randomisation test could give.
+
+    For thousands of tests at once, whose correction asks for smaller p than random draws can reach.
+    """
+    p = t_test(differences)
+    untied = int(np.count_nonzero(without_rounding(differences)))
+    return 1.0 if p is None or not untied else max(p, least_p(untied))
+
+
+def paired_difference(a: Values, b: Values, bounds: tuple[float, float]) -> Difference:
+    low, high = difference_interval(a, b, bounds) or (None, None)
+    return Difference(mean_of(a - b), low, high, cautious_p(a - b))
 
 
 def kendall_tau(one: list[int], other: list[int]) -> float | None:
