@@ -1,14 +1,49 @@
-"""Files of other formats than delimited text, each turned into tables."""
+"""Files of other formats than plain delimited text, each told by its content and turned into tables."""
 
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from judging.files.formats import (
+    gzipped,
+    json_rows,
+    label_studio,
+    quepid_book,
+    quepid_tables,
+    trec_qrels,
+    trec_run,
+    workbooks,
+)
+from judging.files.formats.reading import File, fitted, likeliest_table
 from judging.files.sources import Source
 from judging.files.tables import Table
 
 if TYPE_CHECKING:
     from judging.files.importing import Options
 
+__all__ = ["fitted", "read_tables"]
+
+# Each gives None for a file that is not of its format. The first to give tables wins.
+READERS = (
+    workbooks.read,
+    label_studio.read,
+    quepid_book.read,
+    json_rows.read,
+    quepid_tables.read,
+    trec_run.read,
+    trec_qrels.read,
+)
+
 
 def read_tables(source: Source, options: "Options") -> list[Table] | None:
-    """None for a file of none of these formats, such as delimited text or a search service's reply."""
-    return None
+    """None for a file of none of these formats, such as delimited text or a search service's reply.
+
+    Pass each table through `fitted(table, plan)` just before its rows are planned.
+    """
+    file = File(source.name, source.data, options)
+    if packed := gzipped.is_gzipped(file.data):
+        file = replace(file, data=gzipped.unpacked(file.name, file.data))
+    for read in READERS:
+        if (tables := read(file)) is not None:
+            wanted = [table for table in tables if not options.kind or table.kind in ("", options.kind)]
+            return wanted or tables
+    return [likeliest_table(file)] if packed else None
