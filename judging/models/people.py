@@ -1,5 +1,6 @@
 from django.conf import settings
 from django.db import models
+from django.utils import timezone
 
 from judging.models.imports import Imported
 from judging.models.studies import Study
@@ -94,3 +95,11 @@ class Credential(models.Model):
     created_at = models.DateTimeField(auto_now_add=True)
     expires_at = models.DateTimeField(null=True, blank=True)
     revoked = models.BooleanField(default=False)
+    name = models.CharField(max_length=100, blank=True, default="")  # what a token is for
+    used_at = models.DateTimeField(null=True, blank=True)  # of a token, to within `members.USE_NOTED_EVERY`
+
+    @property
+    def state(self) -> str:
+        if self.revoked:
+            return "revoked"
+        return "expired" if self.expires_at and self.expires_at <= timezone.now() else "live"
