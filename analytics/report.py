@@ -72,6 +72,20 @@ def report(selection: Selection, by: Sequence[str], measures: Sequence[Measure])
     return [row for row in rows if row.queries or "query" not in by]
 
 
+def query_scores(selection: Selection, measure: Measure) -> Table:
+    """Queries by engines: the scores that `report` averages, and NaN where it leaves a query out."""
+    labels = selection.labels
+    scored = (selection if measure.needs_labels else replace(selection, needs_labels=False)).scored
+    scores = np.clip(labels.cells(measure.score(labels.lists), 0), *measure.bounds(labels.lists))
+    return np.where(scored, scores, np.nan)
+
+
+def query_coverage(selection: Selection, measure: Measure) -> Table:
+    """Queries by engines: the share of the results within the cutoff that have a label."""
+    results, labelled, _ = coverage(selection.labels.lists, measure.cutoff)
+    return selection.labels.cells(np.where(results > 0, labelled / np.maximum(results, 1), 1), 1)
+
+
 class _Averager:
     """Means of queries-by-engines tables, per group of queries and per column.
 

@@ -31,10 +31,16 @@ class Selection:
 
     @cached_property
     def facet_names(self) -> list[str]:
-        return facet_names([query.facets for query in self.labels.queries])
+        labels = self.labels
+        return labels.kept("facets", lambda: facet_names([query.facets for query in labels.queries]))
 
     def values_of(self, facet: str) -> list[str]:
         """Per query; empty where it has none."""
+        if facet not in self.all_facets:
+            return [""] * len(self.labels.queries)
+        return self.labels.kept(("values", facet), lambda: self._read_values(facet))
+
+    def _read_values(self, facet: str) -> list[str]:
         if self._is_derived(facet):
             return [str(len(query.text.split())) for query in self.labels.queries]
         return [query.facets.get(facet, "") for query in self.labels.queries]

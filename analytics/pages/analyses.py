@@ -5,10 +5,10 @@ from typing import Any, get_origin
 from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse
 
-from analytics.analyses import ANALYSES, load
+from analytics.analyses import ANALYSES, check_access, load
 from analytics.analyses.scope import Scope
 from analytics.findings import Findings, Sheet
-from analytics.pages.downloads import ENDINGS, chart_note, sheet_download
+from analytics.pages.downloads import chart_note, sheet_download
 from analytics.pages.view import FACET, NONE, View
 from engines.refusal import Refusal
 from judging.access import researcher_of
@@ -29,7 +29,9 @@ def options_in(request: HttpRequest, kind: type[Scope]) -> Scope:
         for name, field in kind.model_fields.items()
         if get_origin(field.annotation) is list and name in request.GET
     }
-    return kind.of({**request.GET.dict(), **lists, "where": where})
+    options = kind.of({**request.GET.dict(), **lists, "where": where})
+    check_access(request, options)
+    return options
 
 
 def analysis(request: HttpRequest, slug: str, name: str) -> HttpResponse:
@@ -52,7 +54,9 @@ def analysis(request: HttpRequest, slug: str, name: str) -> HttpResponse:
             context |= module.page_context(request, member, options)
         findings: Findings = module.find(study, options)
         if ending := request.GET.get("download"):
-            sheet = findings.sheet(request.GET.get("table", ""))
+            sheet = findings.sheet(request.GET.get("table", "")).narrowed(
+                options.where, common=options.common
+            )
             return sheet_download(sheet, ending, view.file_name(*dict.fromkeys([name, sheet.name])))
     except Refusal as refusal:
         context["nothing"] = str(refusal)
@@ -61,7 +65,7 @@ def analysis(request: HttpRequest, slug: str, name: str) -> HttpResponse:
         context["sheets"] = [_shown(request, sheet) for sheet in findings.sheets]
         context["chart_note"] = chart_note(study, findings.sheets[0].lines if findings.sheets else [])
     template = f"analytics/analyses/{name.replace('-', '_')}.html"
-    return study_page(request, member, template, "dashboard", section=name, endings=ENDINGS, **context)
+    return study_page(request, member, template, "dashboard", section=name, **context)
 
 
 def _shown(request: HttpRequest, sheet: Sheet) -> dict[str, Any]:

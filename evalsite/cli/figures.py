@@ -1,64 +1,56 @@
 """Commands that print figures."""
 
+from typing import Any
+
 import click
 
-from evalsite.cli.options import open_question, question_option, say, study_argument
-from evalsite.cli.printing import consensus_option, format_option, print_data, print_table
+from evalsite.cli.options import open_question, say, study_argument
+from evalsite.cli.printing import analysis_options, format_option, print_data, print_table, run_analysis
 
 
 @click.command()
 @study_argument
-@click.option("--by", default="engine", show_default=True, help="Any of engine, query and the facets.")
-@click.option("--measure", default="", help="Such as P@10,nDCG@10.  [default: P@10,P@30,P@100]")
 @click.option(
-    "--missing",
-    type=click.Choice(["skip", "zero"]),
-    default="skip",
-    show_default=True,
-    help="What to do where an engine has no list for a query.",
+    "--by", default="engine", show_default=True, help="Any of engine, query, length and the facets."
 )
-@click.option("--common", is_flag=True, help="Only the queries for which every engine has a list.")
-@consensus_option
-@format_option
-@question_option
-def report(
-    study: str, by: str, measure: str, missing: str, common: bool, consensus: str, form: str, question: str
-) -> None:
+@click.option("--measure", default="", help="Such as P@10,nDCG@10.  [default: P@10,P@30,P@100]")
+@analysis_options
+def report(by: str, **options: Any) -> None:
     """Print measures, with their intervals and coverage."""
-    asked = open_question(study, question)
-    from analytics import report as reports
-    from analytics.consensus import labelled_by
-    from analytics.labels import load_labels
-    from analytics.selection import Selection
-    from analytics.wording import caveats, worded
+    run_analysis("measures", by=by or ",", **options)  # an empty --by asks for one mean over everything
 
-    measures = reports.parse_measures(measure, asked.study)
-    labels = labelled_by(consensus, load_labels(asked))
-    selection = Selection(labels, missing_as_zero=missing == "zero", common=common)
-    names = selection.checked_by([name for name in by.split(",") if name.strip()])
-    rows = reports.report(selection, names, measures)
-    if form == "table":
-        lines = []
-        for row in rows:
-            words = worded(row)
-            status = ["provisional" if row.provisional else "", words.coverage, words.outlook]
-            coverage = ", ".join(filter(None, status)) or "complete" * bool(row.queries)
-            lines.append(
-                [
-                    *row.by.values(),
-                    row.measure,
-                    words.value,
-                    words.interval,
-                    str(row.queries),
-                    coverage,
-                    words.left_out,
-                ]
-            )
-        print_table([*names, "measure", "value", "95% interval", "queries", "coverage", "left out"], lines)
-    else:
-        print_data(form, [*names, *reports.FIELDS], [row.flat() for row in rows])
-    for caveat in caveats(selection, measures):
-        say(caveat)
+
+@click.command()
+@study_argument
+@click.option("--facet", default="", help="A facet, or length.  [default: popularity, else the first]")
+@click.option("--values", default="", help="Those to compare, with commas.  [default: the six commonest]")
+@click.option("--measure", default="P@10", show_default=True, help="Such as P@10,nDCG@10.")
+@analysis_options
+def facets(**options: Any) -> None:
+    """Compare the values of a facet, such as popular and less popular."""
+    run_analysis("facets", **options)
+
+
+@click.command()
+@study_argument
+@click.option("--other", default="", help="A study of the other kind.  [default: its own screening engines]")
+@click.option("--measure", default="P@10", show_default=True, help="Precision at any cutoff.")
+@analysis_options
+def beside(**options: Any) -> None:
+    """Set image search beside document search, on the same queries."""
+    run_analysis("beside", **options)
+
+
+@click.command("over-time")
+@study_argument
+@click.option("--engine", default="", help="[default: the first that has two rounds]")
+@click.option("--measure", default="P@10", show_default=True, help="One measure.")
+@click.option("--first", type=int, help="The round to start at.  [default: up to 30 are shown]")
+@click.option("--last", type=int, help="The round to end at.  [default: the latest]")
+@analysis_options
+def over_time(**options: Any) -> None:
+    """Follow one engine over its rounds of captures."""
+    run_analysis("over-time", **options)
 
 
 @click.command()
@@ -111,4 +103,4 @@ def repeats(study: str, overlap: bool, form: str) -> None:
         say(f"{unseen:,} of the pictures are not in the archive, so their copies cannot be known.")
 
 
-COMMANDS = [report, repeats]
+COMMANDS = [report, facets, beside, over_time, repeats]

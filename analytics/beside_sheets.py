@@ -1,0 +1,88 @@
+"""How images beside documents are laid out."""
+
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from analytics.charts import Figure
+from analytics.contrasts import PAIRED_COLUMNS, contrast_columns
+from analytics.findings import Column, Line, Sheet
+from analytics.matching import Side
+from analytics.mean_charts import mean_bars
+from analytics.measures import Measure, parse
+from analytics.report import query_coverage, query_scores
+from analytics.row_columns import linker, mean_columns, query_link, score_text
+from judging.models import Engine
+
+NOTE = (
+    "A line uses only the queries that both of its engines have, judged and not excluded on either side. "
+    "The difference is images minus documents. p is from a paired randomisation test, and Holm’s correction "
+    "covers all the lines."
+)
+
+
+def pairs_sheet(images: Side, documents: Side, lines: list[Line]) -> Sheet:
+    def queries(line: Line) -> str:
+        left_out = line["queries_left_out"]
+        return f"{line['queries']:,}" + f", {left_out:,} left out" * bool(left_out)
+
+    columns = [
+        Column("image_engine", "Image engine"),
+        Column("document_engine", "Document engine"),
+        Column("measure", "Measure"),
+        Column("queries", "Queries", queries),
+        *map(Column, ("queries_left_out", "unmatched_images", "unmatched_documents")),
+        *mean_columns("images", "Images (95% interval)", linker(images.selection, ["engine"])),
+        *mean_columns("documents", "Documents (95% interval)", linker(documents.selection, ["engine"])),
+        *PAIRED_COLUMNS,
+        *contrast_columns("p_randomisation"),
+    ]
+    return Sheet("pairs", "Images against documents", columns, lines, NOTE)
+
+
+def queries_sheet(images: Side, documents: Side, measure: Measure) -> Sheet:
+    """A line per query that has a score on both sides, with a column per engine."""
+    columns, table, on_both = [Column("query", "Query")], {}, np.ones(len(images.indexes), dtype=bool)
+    for kind, side in (("images", images), ("documents", documents)):
+        labels = side.selection.labels
+        scores = query_scores(side.selection, measure)[side.indexes]
+        judged = np.where(np.isnan(scores), np.nan, query_coverage(side.selection, measure)[side.indexes])
+        on_both &= ~np.isnan(scores).all(axis=1)
+        for index, engine in enumerate(labels.engines):
+            value, share = f"{kind}: {engine.name}", f"judged {kind}: {engine.name}"
+            table |= {value: scores[:, index], share: judged[:, index]}
+            show, link = partial(score_text, measure, value, share), partial(_lists_link, side, measure)
+            columns += [Column(value, f"{engine.name}, {kind}", show, link, is_number=True), Column(share)]
+    cells = np.column_stack(list(table.values()))
+    rows = np.where(np.isnan(cells), None, cells).tolist()  # type: ignore[call-overload]
+    lines = [
+        dict(zip(table, rows[number], strict=True), query=images.query(number).text, NUMBER=number)
+        for number in np.flatnonzero(on_both).tolist()
+    ]
+    return Sheet("queries", f"{measure.name} by query", columns, lines, "A figure opens that query’s lists.")
+
+
+def _lists_link(side: Side, measure: Measure, line: Line) -> str:
+    return query_link(side.selection, side.query(line["NUMBER"]).id, measure.name)
+
+
+def chart(images: Side, documents: Side, lines: list[Line]) -> Figure:
+    """Two bars for each pair of engines, since each pair has its own queries."""
+    kinds = [Engine(id=0, name="Images", colour=0), Engine(id=1, name="Documents", colour=1)]
+    names = [" and ".join(dict.fromkeys([line["image_engine"], line["document_engine"]])) for line in lines]
+    rows = [
+        replace(row, group=number, by={"engine": kind.name, "link": linker(side.selection, ["engine"])(row)})
+        for kind, side in zip(kinds, (images, documents), strict=True)
+        for number, row in enumerate(line[kind.name.upper()] for line in lines)
+    ]
+    measure = parse(rows[0].measure)
+    return mean_bars(
+        kinds,
+        rows,
+        measure,
+        title=measure.name,
+        category=lambda row: names[row.group],
+        link=lambda row: row.by["link"],
+        across="Image engine and document engine",
+    )

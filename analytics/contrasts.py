@@ -1,0 +1,134 @@
+"""One mean against another: the difference, its test, and a sentence on what they support."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from analytics.findings import Column, Line
+from analytics.measures import Measure, parse
+from analytics.report import Row
+from analytics.statistics.paired import difference_interval, mean_of
+from analytics.statistics.paired_tests import (
+    DRAWS,
+    LEVEL,
+    Values,
+    holm,
+    randomisation_tests,
+    t_test,
+    without_rounding,
+)
+from analytics.wording import worded
+from judging.text import count
+
+
+@dataclass
+class Contrast:
+    """`a` minus `b`. Without queries on both sides it has no difference."""
+
+    a: Row
+    b: Row
+    provisional: bool
+    difference: float | None = None
+    interval: tuple[float, float] | None = None
+    p: float | None = None
+    p_holm: float | None = None
+
+    @property
+    def measure(self) -> Measure:
+        return parse(self.a.measure)
+
+    @property
+    def verdict(self) -> str | None:
+        """Of `a`. None while figures are provisional, or without a test."""
+        if self.provisional or self.p_holm is None or self.difference is None:
+            return None
+        return "undecided" if self.p_holm >= LEVEL else "higher" if self.difference > 0 else "lower"
+
+    def cells(self, test: str) -> Line:
+        low, high = self.interval or (None, None)
+        return {
+            "CONTRAST": self,
+            "difference": self.difference,
+            "ci_low": low,
+            "ci_high": high,
+            test: self.p,
+            "p_holm": self.p_holm,
+            "provisional": self.provisional,
+            "verdict": self.verdict,
+        }
+
+    def difference_text(self) -> str:
+        if self.difference is None:
+            return "–"
+        text = signed(self.difference, self.measure) + " points" * self.measure.is_share
+        if self.interval:
+            text += f" ({' to '.join(signed(limit, self.measure) for limit in self.interval)})"
+        return text
+
+    def sentence(self, subject: str, a: str, b: str, *, corrected: bool) -> str:
+        """`a` and `b` follow their values, as in “for popular queries”."""
+        if self.difference is None:
+            return f"{subject} cannot be compared {a} and {b} yet: that takes judged queries on both sides."
+        values = f"{subject} is {_covered(self.a)} {a} and {_covered(self.b)} {b}."
+        if self.provisional:
+            return f"{values} These figures are provisional, so no verdict is given."
+        p = p_text(self.p_holm)
+        test = f"p {p if p.startswith('<') else f'= {p}'}" + " after Holm’s correction" * corrected
+        if self.verdict == "undecided":
+            return f"{values} Chance could explain the difference of {self.difference_text()}; {test}."
+        return f"{values} It is clearly {self.verdict} {a}: {self.difference_text()}; {test}."
+
+
+def _covered(row: Row) -> str:
+    words = worded(row)
+    return f"{words.value} ({words.coverage})" if words.coverage else words.value
+
+
+def signed(value: float, measure: Measure) -> str:
+    return (f"{100 * value:+.1f}" if measure.is_share else f"{value:+.2f}").replace("-", "−")
+
+
+def p_text(p: float | None) -> str:
+    return "–" if p is None else "< 0.001" if p < 0.001 else f"{p:.3f}"
+
+
+def correct(family: Sequence[Contrast]) -> None:
+    for contrast, p in zip(family, holm([each.p for each in family]), strict=True):
+        contrast.p_holm = p
+
+
+def paired(
+    rows: tuple[Row, Row], a: Values, b: Values, bounds: tuple[float, float], draws: int = DRAWS
+) -> tuple[Contrast, Line]:
+    """`a` and `b` are the rows' scores for the same queries. Also gives the cells of PAIRED_COLUMNS."""
+    differences = without_rounding(a - b)
+    contrast = Contrast(*rows, provisional=any(row.provisional for row in rows))
+    if len(differences):
+        contrast.difference, contrast.interval = mean_of(differences), difference_interval(a, b, bounds)
+        contrast.p = contrast.p_holm = randomisation_tests(differences[:, None], draws)[0]
+    wins, losses = int((differences > 0).sum()), int((differences < 0).sum())
+    ties = len(differences) - wins - losses
+    return contrast, {"wins": wins, "ties": ties, "losses": losses, "p_ttest": t_test(differences)}
+
+
+PAIRED_COLUMNS = [
+    Column("wins", "Higher, tied, lower", lambda line: "{wins:,}, {ties:,}, {losses:,}".format_map(line)),
+    *map(Column, ("ties", "losses", "p_ttest")),
+]
+
+
+def contrast_columns(test: str, *, corrected: bool = True) -> list[Column]:
+    return [
+        Column("difference", "Difference (95% interval)", lambda line: line["CONTRAST"].difference_text()),
+        Column("ci_low"),
+        Column("ci_high"),
+        Column(test, "p", lambda line: p_text(line[test]), is_number=True),
+        *[Column("p_holm", "p (Holm)", lambda line: p_text(line["p_holm"]), is_number=True)] * corrected,
+        Column("provisional"),
+        Column(
+            "verdict", "Verdict", lambda line: line["verdict"] or ("provisional" * line["provisional"]) or "–"
+        ),
+    ]
+
+
+def queries_text(number: int) -> str:
+    return count(number, "query", "queries")

@@ -1,0 +1,1 @@
+"""An engine's earlier lists, under today's labels."""
