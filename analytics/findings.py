@@ -10,6 +10,12 @@ from engines.refusal import Refusal
 Line = dict[str, Any]
 
 
+def narrowing(conditions: Sequence[str], *, common: bool) -> list[str]:
+    limits = [condition + "(none)" * condition.endswith("=") for condition in conditions]
+    limits += ["a list from every engine"] * common
+    return [f"Only the queries with {' and '.join(limits)}."] if limits else []
+
+
 @dataclass(frozen=True)
 class Column:
     name: str  # in CSV and JSON
@@ -55,6 +61,10 @@ class Sheet:
     @property
     def read_columns(self) -> list[Column]:
         return [column for column in self.columns if column.label]
+
+    def narrowed(self, conditions: Sequence[str], *, common: bool) -> "Sheet":
+        """A file must say which queries it is about, as the page's filters did."""
+        return replace(self, caveats=[*narrowing(conditions, common=common), *self.caveats])
 
     def data(self) -> list[Line]:
         return [{column.name: line[column.name] for column in self.columns} for line in self.lines]

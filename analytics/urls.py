@@ -1,11 +1,27 @@
 from django.urls import include, path
 
-from analytics.pages import agreement, analyses, dashboard, quality, queries, repeats, winners
+from analytics.pages import (
+    agreement,
+    analyses,
+    dashboard,
+    quality,
+    queries,
+    repeats,
+    reports,
+    sharing,
+    tables,
+    winners,
+)
 
 study_urls = [
     path("dashboard", dashboard.dashboard, name="dashboard"),
     path("analyses/<str:name>", analyses.analysis, name="analysis"),
-    path("dashboard.csv", dashboard.download, name="dashboard-csv"),
+    path("tables/<slug:table>.<slug:ending>", tables.download, name="table"),
+    path("dashboard.csv", tables.download, {"table": "dashboard", "ending": "csv"}, name="dashboard-csv"),
+    path("results/features.csv", tables.download, {"table": "features", "ending": "csv"}),
+    path("report.html", reports.report, name="report"),
+    path("share", sharing.links, name="share"),
+    path("share/<int:link_id>/revoke", sharing.revoke, name="revoke-shared"),
     path("dashboard/queries", queries.by_query, name="by-query"),
     path("queries/<int:query_id>", queries.ranked_lists, name="query"),
     path("duplicates/repeats", repeats.repeats, name="repeats"),
@@ -16,4 +32,7 @@ study_urls = [
     path("agreement/winners", winners.winners, name="winners"),
 ]
 
-urlpatterns = [path("studies/<slug:slug>/", include(study_urls))]
+urlpatterns = [
+    path("studies/<slug:slug>/", include(study_urls)),
+    path("shared/<str:secret>", sharing.shared, name="shared"),
+]

@@ -11,7 +11,6 @@ from analytics.selection import Selection
 from engines.refusal import Refusal
 from judging.models import Study
 from judging.studies import find_question
-from judging.text import fold
 
 
 class Scope(BaseModel):
@@ -34,20 +33,4 @@ class Scope(BaseModel):
 
     def selection(self, study: Study) -> Selection:
         labels = labelled_by(self.consensus, load_labels(find_question(study, self.question)))
-        chosen = Selection(labels, self.facets, missing_as_zero=self.missing == "zero", common=self.common)
-        if self.where:
-            chosen.checked_by(list(chosen.facets))
-            if labels.queries and not chosen.chosen.any():
-                raise Refusal(f"No query has {' and '.join(self.where)}.")
-        return chosen
-
-    @property
-    def facets(self) -> dict[str, str]:
-        facets: dict[str, str] = {}
-        for condition in self.where:
-            name, equals, value = condition.partition("=")
-            if not equals or fold(name) in ("engine", "query"):
-                raise Refusal(f"“{condition}” should be a facet and its value, as in topic=plants.")
-            if facets.setdefault(fold(name), value.strip()) != value.strip():
-                raise Refusal(f"A query has only one {fold(name)}. Give one value for it.")
-        return facets
+        return Selection(labels, missing_as_zero=self.missing == "zero", common=self.common).where(self.where)

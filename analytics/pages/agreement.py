@@ -25,8 +25,6 @@ from judging.pages.rendering import study_page, unchanged
 from judging.versions import study_stamp
 from judging.workload import workloads
 
-FACETS_AT_FIRST = 2
-
 
 def agreement(request: HttpRequest, slug: str) -> HttpResponse:
     member = researcher_of(request, slug)
@@ -40,8 +38,7 @@ def agreement(request: HttpRequest, slug: str) -> HttpResponse:
     overall = summarise(votes, question.scale)
     alpha = f"alpha_{usual_level(question.scale)}"
 
-    facets = [name for name in view.facet_choices() if FACET + name not in view.filters]
-    by = [name for name in facets if name == request.GET.get("by")] or facets[:FACETS_AT_FIRST]
+    by = view.agreement_facets(request.GET.get("by"))
     splits = [
         (name, group[name] or NONE, urlencode({**view.filters, FACET + name: group[name] or NONE}), summary)
         for name in by
@@ -71,7 +68,7 @@ def agreement(request: HttpRequest, slug: str) -> HttpResponse:
         alpha=overall.figures[alpha],
         alpha_interval=overall.intervals[alpha],
         splits=splits,
-        other_facets=[name for name in facets if name not in by],
+        other_facets=[name for name in view.open_facets if name not in by],
         map=heat_map(request, votes, JudgePairs(question, votes)) if overall.items else None,
         **disputes,
         **view.context(),

@@ -1,21 +1,20 @@
 from collections import defaultdict
 from typing import Any
 
+import numpy as np
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect
-from django.utils.http import content_disposition_header
 
 from analytics import charts
 from analytics.by_rank import precision_curves, result_states
+from analytics.pages.downloads import chart_note
 from analytics.pages.view import NONE, Cell, View
-from analytics.report import FIELDS, Row, report
+from analytics.report import Row, report
 from judging.access import researcher_of
 from judging.capturing.coverage import mixed_lists
-from judging.files.tables import csv_lines
 from judging.pages.rendering import study_page, unchanged
 from judging.versions import study_stamp
 
-MOST_CHARTS = 4
+MOST_EXCLUDED = 50
 MOST_TABLE_ROWS = 60
 
 
@@ -25,38 +24,26 @@ def dashboard(request: HttpRequest, slug: str) -> HttpResponse:
     if response := unchanged(request, stamp):
         return response
     member.study.refresh_from_db()  # no older than the stamp
-    view = View(request, member.study)
-    context = view.context()
-    if view.selection.scored.any():
-        overall = report(view.selection, ["engine"], view.measures)
-        chosen = [row for row in overall if row.measure == view.measure.name]
-        facets = _facets(view)
-        context |= {
-            "headline": list(zip(view.labels.engines, map(view.cell, chosen), strict=True)),
-            "charts": _charts(view, overall, facets),
-            "summary": _summary(view, overall, facets[:2]),
-            "mixed_lists": mixed_lists(view.study, view.labels.engines),
-            "provisional": any(row.provisional for row in overall),
-            "left_out": [
-                query
-                for query, wanted in zip(view.labels.queries, view.selection.chosen, strict=True)
-                if wanted and query.excluded
-            ][:50],
-        }
-    has_results = bool(view.selection.has_list.any())
-    return study_page(
-        request,
-        member,
-        "analytics/dashboard.html",
-        "dashboard",
-        stamp=stamp,
-        has_results=has_results,
-        **context,
-    )
+    context = figures(View(request, member.study))
+    return study_page(request, member, "analytics/dashboard.html", "dashboard", stamp=stamp, **context)
 
 
-def _facets(view: View) -> list[str]:
-    return [name for name in view.facet_choices() if name not in (*FIELDS, "query")][:MOST_CHARTS]
+def figures(view: View) -> dict[str, Any]:
+    context = {**view.context(), "has_results": bool(view.selection.has_list.any())}
+    if not view.selection.scored.any():
+        return context
+    overall, facets = report(view.selection, ["engine"], view.measures), view.charted_facets
+    chosen = [row for row in overall if row.measure == view.measure.name]
+    excluded = np.flatnonzero(view.selection.chosen & view.labels.excluded)[:MOST_EXCLUDED]
+    return context | {
+        "headline": list(zip(view.labels.engines, map(view.cell, chosen), strict=True)),
+        "charts": _charts(view, overall, facets),
+        "chart_note": chart_note(view.study, [row.flat() for row in overall]),
+        "summary": _summary(view, overall, facets[:2]),
+        "mixed_lists": mixed_lists(view.study, view.labels.engines),
+        "provisional": any(row.provisional for row in overall),
+        "left_out": [view.labels.queries[index] for index in excluded.tolist()],
+    }
 
 
 def _charts(view: View, overall: list[Row], facets: list[str]) -> list[dict[str, Any]]:
@@ -96,10 +83,7 @@ def _charts(view: View, overall: list[Row], facets: list[str]) -> list[dict[str,
             ("rank", "Precision by rank", by_rank),
             ("coverage", f"Coverage of the top {depth}", covered),
         ]
-    return [
-        {"id": f"chart-{key}", "data_id": f"figure-{key}", "title": title, "figure": figure}
-        for key, title, figure in figures
-    ]
+    return [{"name": key, "title": title, "figure": figure} for key, title, figure in figures]
 
 
 def _summary(view: View, overall: list[Row], facets: list[str]) -> dict[str, Any]:
@@ -116,19 +100,3 @@ def _summary(view: View, overall: list[Row], facets: list[str]) -> dict[str, Any
         "lines": sorted(lines.items(), key=lambda line: firsts.index(line[0][0])),
         "overall": [view.cell(row) for row in overall],
     }
-
-
-def download(request: HttpRequest, slug: str) -> HttpResponse:
-    view = View(request, researcher_of(request, slug).study)
-    if getattr(request, "refused", False):
-        return redirect("dashboard", slug)  # a file could not say that it holds other figures than were asked
-    name = "-".join(
-        filter(None, [slug, view.filters.get("question"), "figures", view.filters.get("consensus")])
-    )
-    by = ["engine", *_facets(view)[:2]]
-    rows = (row.flat().values() for row in report(view.selection, by, view.measures))
-    return HttpResponse(
-        csv_lines([*by, *FIELDS], map(list, rows)),
-        "text/csv; charset=utf-8",
-        headers={"Content-Disposition": content_disposition_header(True, f"{name}.csv") or ""},
-    )

@@ -11,8 +11,6 @@ from analytics.wording import share_judged
 from judging.members import counted_machines
 from judging.models import Study
 
-ENDINGS = {ending: form.label for ending, form in FORMATS.items()}
-
 
 def attachment(content: bytes | str, media_type: str, name: str) -> HttpResponse:
     disposition = content_disposition_header(True, name) or ""
@@ -37,6 +35,9 @@ def chart_note(study: Study, lines: Sequence[Line]) -> str:
             if name.startswith("judged") and isinstance(share, float) and share < 1
         ]
         notes.append(f"Provisional: as little as {share_judged(min(shares))}." if shares else "Provisional.")
-    if kinds := sorted({judge.kind for judge in counted_machines(study)}):
-        notes.append(f"Includes {' and '.join(kinds)} judges.")
-    return " ".join(notes)
+    return " ".join([*notes, machines_note(study)]).strip()
+
+
+def machines_note(study: Study) -> str:
+    kinds = sorted({judge.kind for judge in counted_machines(study)})
+    return f"These figures include the judgements of {' and '.join(kinds)} judges." if kinds else ""

@@ -19,9 +19,7 @@ def repeats(request: HttpRequest, slug: str) -> HttpResponse:
     context = {"section": "repeats", **view.context()}
     if not member.study.only_measures:
         selection, lists = view.selection, view.labels.lists
-        names = [
-            f"{symbol}@{each.cutoff}" for each in view.precisions for symbol in ("Repeats", "UniqueP", "P")
-        ]
+        names = view.repeat_measures
         rows = report(selection, ["engine"], list(map(parse, names)))
         counts = lists.count(lists.repeat) * lists_in(selection)
         page = page_of(

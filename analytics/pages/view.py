@@ -1,7 +1,8 @@
 """What a page of figures is looking at. All of it lives in the URL."""
 
-from contextlib import AbstractContextManager, suppress
+from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 from urllib.parse import urlencode
 
@@ -12,8 +13,8 @@ from analytics.analyses import ANALYSES
 from analytics.consensus import labelled_by
 from analytics.labels import load_labels
 from analytics.measures import Measure
-from analytics.report import DEFAULT_CUTOFFS, Row, parse_measures
-from analytics.selection import Selection
+from analytics.report import DEFAULT_CUTOFFS, FIELDS, Row, parse_measures
+from analytics.selection import NONE, Selection
 from analytics.wording import Worded, worded
 from engines.refusal import Refusal
 from judging.crowd import CONSENSUS_NAMES, MEDIAN
@@ -23,8 +24,9 @@ from judging.pages.asking import Asking
 from judging.pages.rendering import showing_refusal
 
 FACET = "f."  # in front of a facet's name, which is the researcher's own
-NONE = "(none)"
 MOST_CHOICES = 40
+MOST_CHARTS = 4
+AGREEMENT_FACETS = 2
 # The analyses at which the navigation begins a new group.
 GROUPS = {"compare": "Compare", "source-words": "Diagnose", "how-many": "Forecast"}
 SECTIONS = [(GROUPS.get(name), name, title) for name, title in ANALYSES.items()]
@@ -37,15 +39,23 @@ class Cell:
     link: str
 
 
-def _or_default(request: HttpRequest) -> AbstractContextManager[None]:
-    """A refused choice is named on the page. A live page has said so once already."""
-    return suppress(Refusal) if "HX-Request" in request.headers else showing_refusal(request)
-
-
 class View:
     def __init__(
-        self, request: HttpRequest, study: Study, *, by_consensus: bool = True, by_measure: bool = True
+        self,
+        request: HttpRequest,
+        study: Study,
+        *,
+        by_consensus: bool = True,
+        by_measure: bool = True,
+        strict: bool = False,  # a bad choice raises Refusal, where a page would name it and show the default
+        linked: bool = True,  # figures lead to their queries
     ) -> None:
+        def or_default() -> AbstractContextManager[None]:
+            if strict:
+                return nullcontext()
+            # A live page has said so once already.
+            return suppress(Refusal) if "HX-Request" in request.headers else showing_refusal(request)
+
         self.study = study
         self.labels = load_labels(Asking(request, study).question)
         self.filters = {
@@ -59,7 +69,7 @@ class View:
         if "common" in request.GET:
             self.filters["common"] = "on"
         if by_consensus:
-            with _or_default(request):
+            with or_default():
                 self.labels = labelled_by(request.GET.get("consensus") or MEDIAN, self.labels)
         if self.labels.consensus != MEDIAN:
             self.filters["consensus"] = self.labels.consensus
@@ -69,9 +79,9 @@ class View:
         self.gains = parse_measures(WEB_MEASURES, study) if graded_web else []
         self.measure = self.gains[-1] if self.gains else self.precisions[0]
         if by_measure and (name := request.GET.get("measure", "").strip(", ")):
-            with _or_default(request):
+            with or_default():
                 self.measure = parse_measures(name, study)[0]
-        self._by_query = reverse("by-query", args=[study.slug])
+        self._by_query = reverse("by-query", args=[study.slug]) if linked else ""
 
     def _precisions(self) -> list[Measure]:
         """P@100 of lists that end at 30 would say little, so the cutoffs stop at the longest list."""
@@ -87,6 +97,8 @@ class View:
 
     def link(self, by: dict[str, str], measure: str) -> str:
         """To the queries behind a figure."""
+        if not self._by_query:
+            return ""
         own = {name if name == "engine" else FACET + name: value or NONE for name, value in by.items()}
         return f"{self._by_query}?{urlencode({**self.filters, **own, 'measure': measure}, safe='@{}')}"
 
@@ -97,12 +109,33 @@ class View:
     def cell(self, row: Row) -> Cell:
         return Cell(worded(row), self.link(row.by, row.measure))
 
+    @cached_property
     def facet_choices(self) -> dict[str, list[str]]:
-        choices = {
-            name: list(dict.fromkeys(query.facets.get(name) or NONE for query in self.labels.queries))
-            for name in self.selection.facet_names
-        }
-        return {name: values for name, values in choices.items() if len(values) <= MOST_CHOICES}
+        def choices() -> dict[str, list[str]]:
+            every = {name: self.selection.choices_of(name) for name in self.selection.facet_names}
+            few = {name: values for name, values in every.items() if len(values) <= MOST_CHOICES}
+            return {name: [value or NONE for value in values] for name, values in few.items()}
+
+        return self.labels.kept("facet choices", choices)
+
+    @property
+    def charted_facets(self) -> list[str]:
+        return [name for name in self.facet_choices if name not in (*FIELDS, "query")][:MOST_CHARTS]
+
+    @property
+    def open_facets(self) -> list[str]:
+        return [name for name in self.facet_choices if FACET + name not in self.filters]
+
+    def agreement_facets(self, wanted: str | None) -> list[str]:
+        return [name for name in self.open_facets if name == wanted] or self.open_facets[:AGREEMENT_FACETS]
+
+    @property
+    def repeat_measures(self) -> list[str]:
+        return [f"{name}@{each.cutoff}" for each in self.precisions for name in ("Repeats", "UniqueP", "P")]
+
+    @property
+    def conditions(self) -> list[str]:
+        return [f"{name}={value}" for name, value in self.selection.facets.items()]
 
     def context(self) -> dict[str, Any]:
         """For the filter bar and the caveats."""
@@ -119,12 +152,18 @@ class View:
             "Judged@10",
         ]
         names = [measure.name for measure in self.measures] + ([] if self.study.only_measures else others)
+        # A link can bring a filter that the bar would not offer, and the bar must not drop it unseen.
+        choices = self.facet_choices | {
+            name: [value or NONE]
+            for name, value in self.selection.facets.items()
+            if name not in self.facet_choices
+        }
         return {
             "measure": self.measure,
             "measure_names": list(dict.fromkeys(names)),
             "facet_filters": [
                 (name, FACET + name, values, self.filters.get(FACET + name))
-                for name, values in self.facet_choices().items()
+                for name, values in choices.items()
             ],
             "filters": self.filters,
             "filter_string": urlencode(self.filters),

@@ -45,9 +45,14 @@ def winners(request: HttpRequest, slug: str) -> HttpResponse:
     return study_page(request, member, "analytics/winners.html", "agreement", **context)
 
 
-def _table(request: HttpRequest, found: Winners, overall: Standing) -> dict[str, Any]:
+def main_pair(found: Winners, overall: Standing) -> int:
+    """Which pair of engines is the consensus's best two."""
     best_two = sorted(range(len(found.engines)), key=lambda index: -found.better * overall.scores[index])[:2]
-    main = list(combinations(range(len(found.engines)), 2)).index((min(best_two), max(best_two)))
+    return list(combinations(range(len(found.engines)), 2)).index((min(best_two), max(best_two)))
+
+
+def _table(request: HttpRequest, found: Winners, overall: Standing) -> dict[str, Any]:
+    main = main_pair(found, overall)
     page = page_of(request, found.judges, JUDGES_PER_PAGE)
     return {
         "found": found,
@@ -80,11 +85,11 @@ def _line(standing: Standing, pair: int, measure: Measure) -> dict[str, Any]:
             for score, judged in zip(standing.scores, standing.judged, strict=True)
         ],
         "leader": standing.leader,
-        **_difference(standing.pairs[pair], measure),
+        **difference_words(standing.pairs[pair], measure),
     }
 
 
-def _difference(pair: Pair, measure: Measure) -> dict[str, Any]:
+def difference_words(pair: Pair, measure: Measure) -> dict[str, Any]:
     def signed(value: float) -> str:
         return (f"{100 * value:+.1f}" if measure.is_share else f"{value:+.2f}").replace("-", "−")
 

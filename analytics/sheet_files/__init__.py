@@ -9,15 +9,14 @@ from engines.refusal import Refusal
 
 class Format(NamedTuple):
     name: str
-    label: str
     media_type: str
 
 
 # By the ending of the file's name.
 FORMATS = {
-    "csv": Format("csv", "CSV", "text/csv; charset=utf-8"),
-    "xlsx": Format("xlsx", "XLSX", "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"),
-    "tex": Format("latex", "LaTeX", "application/x-tex; charset=utf-8"),
+    "csv": Format("csv", "text/csv; charset=utf-8"),
+    "xlsx": Format("xlsx", "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"),
+    "tex": Format("latex", "application/x-tex; charset=utf-8"),
 }
 
 

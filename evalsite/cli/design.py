@@ -6,14 +6,11 @@ import click
 
 from engines.refusal import Refusal
 from evalsite.cli.options import open_question, say, study_argument
-from evalsite.cli.printing import format_option, print_data, print_table
+from evalsite.cli.printing import format_option, print_data, print_sheet
 
 
 def _print(form: str, header: list[str], rows: list[list[object]]) -> None:
-    if form == "table":
-        print_table(header, [["–" if cell is None else str(cell) for cell in row] for row in rows])
-    else:
-        print_data(form, header, [dict(zip(header, row, strict=True)) for row in rows])
+    print_data(form, header, [dict(zip(header, row, strict=True)) for row in rows])
 
 
 @click.command()
@@ -108,6 +105,7 @@ def popularity(
 def screen(study: str, start: bool, engine: str | None, apply: bool, reopen: bool, form: str) -> None:
     """Print each query's standing in the ambiguity screen, or act on it."""
     found = open_question(study).study
+    from analytics.tables.design import screen_sheet
     from judging.design import screen as screening
 
     if engine is not None:
@@ -117,12 +115,7 @@ def screen(study: str, start: bool, engine: str | None, apply: bool, reopen: boo
     if apply or reopen:
         say(screening.apply_screen(found, by=None, reopen=reopen))
     standing = screening.started_screen(found)
-    rows: list[list[object]] = []
-    for query in found.queries.all():
-        tally = standing.tallies.get(query.id)
-        numbers = (tally.yes, tally.no, tally.open) if tally else (None, None, None)
-        rows.append([query.text, *numbers, standing.verdict(query.id).value, query.excluded])
-    _print(form, ["query", "yes", "no", "open", "verdict", "excluded"], rows)
+    print_sheet(form, screen_sheet(found))
     say(f"The lists of {standing.engine} decide." if standing.engine else "There is no screening engine yet.")
 
 
@@ -132,19 +125,9 @@ def screen(study: str, start: bool, engine: str | None, apply: bool, reopen: boo
 def cells(study: str, form: str) -> None:
     """Print how full each topic-by-popularity cell is."""
     found = open_question(study).study
-    from judging.design.cells import STATES, cells_of
-    from judging.design.screen import read_screen
+    from analytics.tables.design import cells_sheet
 
-    rows: list[list[object]] = [
-        [
-            *(cell.topic, cell.popularity, found.cell_target if cell.has_target else None),
-            *(cell.states[state] for state in STATES),
-        ]
-        for row in cells_of(found, read_screen(found))
-        for cell in row
-        if cell.has_target or cell.states
-    ]
-    _print(form, ["topic", "popularity", "target", *STATES], rows)
+    print_sheet(form, cells_sheet(found))
 
 
 COMMANDS = [patterns, popularity, screen, cells]

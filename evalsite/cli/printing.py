@@ -55,8 +55,7 @@ consensus_option = click.option(
     show_default=True,
     help="How judges' grades become labels.",
 )
-ANALYSIS_OPTIONS = [
-    question_option,
+SCOPE_OPTIONS = [
     click.option("--where", multiple=True, metavar="FACET=VALUE", help="Only these queries."),
     click.option("--common", is_flag=True, help="Only the queries for which every engine has a list."),
     click.option(
@@ -67,15 +66,18 @@ ANALYSIS_OPTIONS = [
         help="What to do where an engine has no list for a query.",
     ),
     consensus_option,
-    click.option("--table", default="", help="Which of its tables to print.  [default: the first]"),
-    format_option,
 ]
+table_option = click.option("--table", default="", help="Which of its tables to print.  [default: the first]")
+
+
+def scope_options(command: Callable[..., None]) -> Callable[..., None]:
+    for option in reversed(SCOPE_OPTIONS):
+        command = option(command)
+    return command
 
 
 def analysis_options(command: Callable[..., None]) -> Callable[..., None]:
-    for option in reversed(ANALYSIS_OPTIONS):
-        command = option(command)
-    return command
+    return question_option(scope_options(table_option(format_option(command))))
 
 
 def run_analysis(name: str, *, study: str, form: str, table: str, **options: Any) -> "Findings":
@@ -87,9 +89,10 @@ def run_analysis(name: str, *, study: str, form: str, table: str, **options: Any
     from judging.studies import find_study
 
     module = load(name)
-    findings: Findings = module.find(find_study(study), module.Options.of(options))
+    asked = module.Options.of(options)
+    findings: Findings = module.find(find_study(study), asked)
     if findings.sheets or table or form != "table":
-        print_sheet(form, findings.sheet(table))
+        print_sheet(form, findings.sheet(table).narrowed(asked.where, common=asked.common))
     for sentence in findings.sentences:
         click.echo(sentence, err=form != "table")
     for caveat in findings.caveats:

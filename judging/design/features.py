@@ -1,12 +1,11 @@
 """The feature matrix: what each engine offers, as researchers found it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from django.db import transaction
 
 from engines.refusal import Refusal
-from judging.files.tables import csv_lines
 from judging.log import log
 from judging.members import lock_members
 from judging.models import Finding, Member, Study
@@ -103,14 +102,3 @@ def save_edits(study: Study, edits: dict[Place, Edit], *, by: Member | None) -> 
         cell = {"feature": feature.name, "engine": engine.name}
         log(study.id, by, "feature changed", **cell, before=list(present), after=list(entered))
     return clashes
-
-
-def matrix_lines(study: Study) -> Iterator[str]:
-    """A row for each engine, with two columns for each feature."""
-    features, entries = list(study.features.all()), entries_of(study)
-    header = ["engine", *(name for each in features for name in (each.name, f"{each.name} (note)"))]
-    rows = [
-        [engine.name, *(cell for each in features for cell in entries.get((each.id, engine.id), Entry()))]
-        for engine in study.engines.all()
-    ]
-    return csv_lines(header, rows)

@@ -8,5 +8,4 @@ urlpatterns = [
     path("queries/screen", screen.screen, name="screen"),
     path("queries/cells", cells.cells, name="cells"),
     path("results/features", features.features, name="features"),
-    path("results/features.csv", features.download, name="features-csv"),
 ]

@@ -20,7 +20,7 @@ from tests.cast import Cast
 pytestmark = pytest.mark.django_db
 
 OUTSIDE_STUDIES = {"healthz", "api/v1/", "", "new", "sign-in", "sign-out", "account"}
-OUTSIDE_STUDIES |= {"join/<str:secret>", "owner/<str:token>", "enter/<str:secret>", "starter"}
+OUTSIDE_STUDIES |= {"join/<str:secret>", "owner/<str:token>", "enter/<str:secret>", "shared/<str:secret>", "starter"}
 OUTSIDE_STUDIES |= {"import-archive"}
 FOR_JUDGES = {
     "studies/<slug:slug>/",
@@ -70,6 +70,9 @@ class Scene:
             "position": 0,
             "size": "thumbnail",
             "what": "results",
+            "table": "dashboard",
+            "ending": "xlsx",
+            "link_id": cast.study.shared_links.create(name="board", digest="0").id,
             "name": "measures",
             "query_id": query.id,
             "engine_id": engine.id,

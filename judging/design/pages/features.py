@@ -1,7 +1,6 @@
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect
-from django.utils.http import content_disposition_header
 from pydantic import TypeAdapter, ValidationError
 
 from engines.refusal import Refusal
@@ -69,13 +68,4 @@ def features(request: HttpRequest, slug: str) -> HttpResponse:
         answers=Finding.Answer.values,
         offered=[name for name in matrix.USUAL_FEATURES if fold(name) not in names],
         longest_note=matrix.MAX_NOTE,
-    )
-
-
-def download(request: HttpRequest, slug: str) -> HttpResponse:
-    study = researcher_of(request, slug).study
-    return HttpResponse(
-        "".join(matrix.matrix_lines(study)),
-        content_type="text/csv; charset=utf-8",
-        headers={"Content-Disposition": content_disposition_header(True, f"{slug}-features.csv") or ""},
     )

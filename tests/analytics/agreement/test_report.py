@@ -9,7 +9,7 @@ import krippendorff
 import pytest
 
 from analytics.agreement.report import Agreement
-from evalsite.cli.agreement import _print_csv
+from analytics.tables.judges import statistics_sheet
 from judging.members import find_member, set_counted
 from tests.cast import Cast
 from tests.real_data import real_data
@@ -172,13 +172,12 @@ def test_pairs_and_judges_can_be_joined_and_keep_their_kind():
 
 
 @pytest.mark.django_db
-def test_a_facet_named_like_a_figure_gets_a_column_of_its_own(capsys):
+def test_a_facet_named_like_a_figure_gets_a_column_of_its_own():
     cast = Cast()
     cast.load("query,items,facet_items", [("rose", "few", "other")])
     grade(cast, "rose", a=[1, 0], b=[1, 0])
-    _print_csv(Agreement.of(cast.question, "items,facet_items"), "summary")
-    row = next(csv.DictReader(io.StringIO(capsys.readouterr().out)))
-    assert (row["facet_facet_items"], row["facet_items"], row["items"]) == ("few", "other", "2")
+    row = statistics_sheet(Agreement.of(cast.question, "items,facet_items")).data()[0]
+    assert (row["facet_facet_items"], row["facet_items"], row["items"]) == ("few", "other", 2)
 
 
 @pytest.mark.django_db

@@ -1,0 +1,1 @@
+"""Sheets for the tables that belong to no analysis."""
