@@ -4,6 +4,7 @@ import time
 
 from celery import shared_task
 
+from judging.archives.staging import sweep_arrivals
 from judging.capturing import work as capturing
 from judging.duplicates.queue import Stage
 from judging.duplicates.run import compare_next
@@ -38,6 +39,7 @@ def archive_pages() -> None:
 @shared_task
 def sweep() -> None:
     sweep_abandoned()
+    sweep_arrivals()
     sweep_expired()
     for task, is_due in (("capture", capturing.is_due), ("archive_pages", webpages.is_due)):
         if is_due():
