@@ -6,7 +6,6 @@ The snapshot stays in the browser, which posts it once to be previewed and again
 from dataclasses import replace
 from typing import Any
 
-from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
@@ -21,7 +20,7 @@ from judging.bookmarklet.sites import SEARCH_ADDRESS, Site, choose_site, chosen_
 from judging.models import Member, Study
 from judging.pages.rendering import study_page
 from judging.pages.uploads import report
-from judging.saved.storing import Arrival, Preview, foresee, previews, store
+from judging.saved.storing import Arrival, foresee, previews, store
 from judging.text import fold, tidy
 
 
@@ -52,7 +51,9 @@ def _answer(request: HttpRequest, member: Member) -> HttpResponse:
     context: dict[str, Any] = {"study": study, "engines": study.engines.all()}
     try:
         arrival, site = _arrival(request, study)
-        preview = context["preview"] = _preview(member, arrival, asked="unasked" not in request.POST)
+        # Any page can open this one and have a snapshot shown. That must not even mark a member unblinded.
+        (preview,) = previews(member, [arrival], unblind="unasked" not in request.POST)
+        context["preview"] = preview
         if not preview.refusal and request.POST.get("do") == "save":
             report(request, store(study, [arrival], by=member))
             if site:
@@ -64,16 +65,6 @@ def _answer(request: HttpRequest, member: Member) -> HttpResponse:
     except Refusal as refusal:
         context |= {"refusal": str(refusal), "no_grid": isinstance(refusal, NoGrid)}
     return render(request, "judging/bookmarklet/check.html", context)
-
-
-def _preview(member: Member, arrival: Arrival, *, asked: bool) -> Preview:
-    """Any page can open this one and have a snapshot shown. That must not even mark a member unblinded."""
-    if asked:
-        return previews(member, [arrival])[0]
-    with transaction.atomic():
-        (preview,) = previews(member, [arrival])
-        transaction.set_rollback(True)
-    return preview
 
 
 def _arrival(request: HttpRequest, study: Study) -> tuple[Arrival, Site | None]:

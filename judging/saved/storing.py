@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 
 from engines.listing import Hit
 from engines.refusal import Refusal
-from judging.files.importing import Options, Outcome, import_read, plan_import
+from judging.files.importing import Outcome, import_read, plan_import
 from judging.files.plan import Plan
 from judging.models import Member, Study
 from judging.queries import mark_unblinded
@@ -50,14 +50,14 @@ class Preview:
 def store(study: Study, arrivals: Sequence[Arrival], *, by: Member | None) -> Outcome:
     """All of them or none. Whoever stores a list has seen it, and so is unblinded for its query."""
     question = find_question(study)
-    outcome = import_read(question, arrivals, Options(), by=by)
+    outcome = import_read(question, arrivals, by=by)
     if by:
         plan = Plan(question)
         mark_unblinded(by, [place(plan, arrival)[0].row.pk for arrival in arrivals])
     return outcome
 
 
-def previews(member: Member, arrivals: Sequence[Arrival]) -> list[Preview]:
+def previews(member: Member, arrivals: Sequence[Arrival], *, unblind: bool = True) -> list[Preview]:
     """For showing to the member, who is therefore unblinded for these queries."""
     plan = Plan(find_question(member.study))
     shown, seen = [], []
@@ -77,12 +77,13 @@ def previews(member: Member, arrivals: Sequence[Arrival]) -> list[Preview]:
             preview.new_query = not query.row.pk
             preview.warnings += remarks(arrival, query)
         shown.append(preview)
-    mark_unblinded(member, list(filter(None, seen)))
+    if unblind:
+        mark_unblinded(member, list(filter(None, seen)))
     return shown
 
 
 def foresee(study: Study, shown: Sequence[Preview]) -> list[str]:
     """What storing them together would do beyond what each preview says: joins, gaps and replaced lists."""
-    plan = plan_import(find_question(study), [preview.arrival for preview in shown], Options())
+    plan = plan_import(find_question(study), [preview.arrival for preview in shown])
     said = {f"{preview.arrival.name}: {warning}" for preview in shown for warning in preview.warnings}
     return [note for note in plan.notes if note not in said]
