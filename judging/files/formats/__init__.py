@@ -1,7 +1,6 @@
 """Files of other formats than plain delimited text, each told by its content and turned into tables."""
 
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from judging.files.formats import (
     gzipped,
@@ -13,12 +12,10 @@ from judging.files.formats import (
     trec_run,
     workbooks,
 )
-from judging.files.formats.reading import File, fitted, likeliest_table
+from judging.files.formats.reading import File, fitted
+from judging.files.options import Options
 from judging.files.sources import Source
-from judging.files.tables import Table
-
-if TYPE_CHECKING:
-    from judging.files.importing import Options
+from judging.files.tables import Table, delimited_table
 
 __all__ = ["fitted", "read_tables"]
 
@@ -34,7 +31,7 @@ READERS = (
 )
 
 
-def read_tables(source: Source, options: "Options") -> list[Table] | None:
+def read_tables(source: Source, options: Options) -> list[Table] | None:
     """None for a file of none of these formats, such as delimited text or a search service's reply.
 
     Pass each table through `fitted(table, plan)` just before its rows are planned.
@@ -46,4 +43,4 @@ def read_tables(source: Source, options: "Options") -> list[Table] | None:
         if (tables := read(file)) is not None:
             wanted = [table for table in tables if not options.kind or table.kind in ("", options.kind)]
             return wanted or tables
-    return [likeliest_table(file)] if packed else None
+    return [delimited_table(file.name, file.data, options)] if packed else None

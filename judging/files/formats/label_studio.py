@@ -55,7 +55,7 @@ def read(file: File) -> list[Table] | None:
     else:
         lacking = "engine (--engine)" if "rank" in keys else "rank"
         notes.append(f"{file.name} was read as judgements only, since its tasks name no {lacking}.")
-    return [*tables, graded(file.name, [*keys, "judge", "grade"], lambda: judgements, notes)]
+    return [*tables, graded(file, [*keys, "judge", "grade"], lambda: judgements, notes)]
 
 
 def _is_task(value: Any) -> bool:

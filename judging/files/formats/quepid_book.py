@@ -60,7 +60,7 @@ def read(file: File) -> list[Table] | None:
             f"{file.name}: judgements without a user are numbered within each pair, "
             f"so “{ANONYMOUS} 2” need not be one person."
         )
-    return [*tables, graded(file.name, ["query", "document", "judge", "grade"], lambda: judgements, notes)]
+    return [*tables, graded(file, ["query", "document", "judge", "grade"], lambda: judgements, notes)]
 
 
 def _fields(pair: dict[str, Any]) -> list[str]:

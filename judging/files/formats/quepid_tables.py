@@ -3,30 +3,32 @@
 import re
 from dataclasses import replace
 
-from judging.files.columns import known_columns
+from judging.files.columns import column_name, known_columns
 from judging.files.formats.grades import graded
-from judging.files.formats.reading import LABEL_COLUMNS, File, likeliest_table, records
-from judging.files.tables import Numbered, RowError, Table
+from judging.files.formats.reading import LABEL_COLUMNS, File, records
+from judging.files.tables import Numbered, RowError, Table, delimited_table
 
 HEADER = re.compile(rb'query"?[,;\t ]+"?docid\b|snapshot name"?[,;\t ]+"?snapshot time', re.IGNORECASE)
 RATINGS = ["query", "docid", "rating"]
 SNAPSHOT = {"snapshot name": "engine", "query text": "query", "doc id": "document", "doc position": "rank"}
 SNAPSHOT_FIELDS = {"title": "title", "image": "image_url", "thumb": "thumbnail_url"}
-NO_JUDGES = {"score", "sim", "similarity", "distance"}
+NO_JUDGES = {"sim", "distance"}
 RATING = re.compile(r"(?:-?[0-9]+(?:[.,][0-9]+)?)?")
 
 
 def read(file: File) -> list[Table] | None:
     if not HEADER.search(file.head) or file.head.startswith((b"<", b"{", b"[")):
         return None
-    table = likeliest_table(file)
+    table = delimited_table(file.name, file.data, file.options)
+    if any(column_name(theirs) in table.header for _, theirs in file.options.columns):
+        return None  # then it is read as it was described
     if set(SNAPSHOT) <= set(table.header):
         return [_snapshot(table)]
     if file.options.kind not in ("", "judgements") or table.header[:2] != RATINGS[:2]:
         return None
     if table.header == RATINGS:
-        return _ratings(table)
-    return None if file.options.engine else _book(table)
+        return _ratings(file, table)
+    return None if file.options.engine else _book(file, table)
 
 
 def _snapshot(table: Table) -> Table:
@@ -40,7 +42,7 @@ def _snapshot(table: Table) -> Table:
     return records(table.name, "results", ours.values(), rows)
 
 
-def _ratings(table: Table) -> list[Table]:
+def _ratings(file: File, table: Table) -> list[Table]:
     # Quepid guards a formula with a space, so an apostrophe is part of the text.
     table = replace(table, delimiter="")
     unrated = [(number, cells[:1]) for number, cells in table.rows() if not any(cells[1:])]
@@ -49,10 +51,10 @@ def _ratings(table: Table) -> list[Table]:
         return ((number, [*cells, ""]) for number, cells in table.rows() if any(cells[1:]))
 
     queries: list[Table] = [records(table.name, "queries", ["query"], lambda: unrated)] if unrated else []
-    return [*queries, graded(table.name, ["query", *LABEL_COLUMNS], rows)]
+    return [*queries, graded(file, ["query", *LABEL_COLUMNS], rows)]
 
 
-def _book(table: Table) -> list[Table] | None:
+def _book(file: File, table: Table) -> list[Table] | None:
     columns = table.header[2:]
     if not columns or known_columns(columns) or NO_JUDGES.intersection(columns):
         return None
@@ -60,12 +62,11 @@ def _book(table: Table) -> list[Table] | None:
         return None
     if twice := [name for name in columns if name and columns.count(name) > 1]:
         raise RowError(table.name, table.header_row, f"Two judges are called “{twice[0]}”.")
-    judges = next(cells for number, cells in table.grid() if number == table.header_row)[2:]  # with capitals
 
     def rows() -> Numbered:
         for number, (query, document, *grades) in table.rows():
-            for judge, grade in zip(judges, grades, strict=False):
+            for judge, grade in zip(table.titles[2:], grades, strict=False):
                 if grade:
                     yield number, [query, document, judge, grade]
 
-    return [graded(table.name, ["query", "document", "judge", "grade"], rows)]
+    return [graded(file, ["query", "document", "judge", "grade"], rows)]

@@ -2,18 +2,17 @@
 
 import json
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from engines.refusal import Refusal
 from judging.files.columns import column_name
+from judging.files.encodings import encoding_of
+from judging.files.options import Options
 from judging.files.plan import Plan
-from judging.files.tables import Numbered, Table, decoded, likeliest, possible_tables
-
-if TYPE_CHECKING:
-    from judging.files.importing import Options
+from judging.files.tables import Numbered, Table
 
 # Numbers stay as they were written, so that a long id keeps its digits.
 JSON = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=lambda _: None)
@@ -26,7 +25,7 @@ LABEL_COLUMNS = ("document", "grade", "disputed")
 class File:
     name: str
     data: bytes
-    options: "Options"
+    options: Options
 
     @cached_property
     def head(self) -> bytes:
@@ -35,7 +34,7 @@ class File:
 
     @cached_property
     def text(self) -> str:
-        return decoded(self.name, self.data).lstrip("\ufeff")
+        return self.data.decode(encoding_of(self.name, self.data, self.options.encoding)).lstrip("\ufeff")
 
     @cached_property
     def json(self) -> Any:
@@ -50,29 +49,22 @@ class File:
 
 @dataclass(frozen=True)
 class FormatTable(Table):
-    """A table with something to say, or whose rows depend on the study that it goes into."""
+    """A table whose rows depend on the study that it goes into."""
 
-    notes: Sequence[str] = ()
     rows_for: Callable[[Plan], Callable[[], Numbered]] | None = None
 
 
 def fitted(table: Table, plan: Plan) -> Table:
-    if not isinstance(table, FormatTable):
-        return table
-    plan.notes += table.notes
-    return replace(table, grid=table.rows_for(plan)) if table.rows_for else table
+    if isinstance(table, FormatTable) and table.rows_for and not table.cut_short:
+        return replace(table, grid=table.rows_for(plan))
+    return table
 
 
 def records(
     name: str, kind: str, header: Iterable[str], rows: Callable[[], Numbered], **more: Any
 ) -> FormatTable:
-    return FormatTable(name, rows, 0, list(map(column_name, header)), kind=kind, **more)
-
-
-def likeliest_table(file: File) -> Table:
-    if table := likeliest(possible_tables(file.name, file.text)):
-        return table
-    raise Refusal(f"{file.name} is empty.")
+    titles = list(header)
+    return FormatTable(name, rows, 0, list(map(column_name, titles)), kind=kind, titles=titles, **more)
 
 
 def cell_of(value: Any) -> str:

@@ -37,10 +37,14 @@ def read(file: File) -> list[Table] | None:
 
     def rows_for(plan: Plan | None) -> Callable[[], Numbered]:
         if plan:
-            check_scale(name, first_rows, plan.question.scale)
-        queries, scale = topic_cells(name, topics, plan), plan.question.scale.values if plan else ()
-        # A negative grade means unjudged. It is kept only where the scale has a place for it.
-        cells = {word: str(grade) if grade >= 0 or grade in scale else "" for word, grade in grades.items()}
+            check_scale(file, first_rows, plan.question.scale)
+        queries = topic_cells(name, topics, plan)
+        # A negative grade means unjudged. It is kept only where it has a place on the scale, or is given one.
+        placed = {word for word, _ in file.options.grades}
+        placed.update(map(str, plan.question.scale.values if plan else ()))
+        cells = {
+            word: str(grade) if grade >= 0 or str(grade) in placed else "" for word, grade in grades.items()
+        }
 
         def rows() -> Numbered:
             mark = MARK.encode()

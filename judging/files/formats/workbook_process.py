@@ -31,7 +31,7 @@ def shown(value: Any) -> str:
 
 
 def rows_of(sheet: calamine.CalamineSheet) -> Iterator[list[str]]:
-    """From the first row on, so that rows keep their numbers. A cell merged downwards is in each of its rows."""
+    """From the first row on, to keep their numbers. A cell merged downwards is in each of its rows."""
     if sheet.start is None:
         return
     top, left = sheet.start

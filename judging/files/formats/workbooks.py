@@ -1,16 +1,16 @@
-"""Spreadsheets: XLSX, XLS, XLSB and ODS. Each sheet that names queries or documents is a table."""
+"""Spreadsheets: XLSX, XLS, XLSB and ODS. Each visible sheet is a table."""
 
 import io
 import json
 import subprocess
 import sys
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from engines.refusal import Refusal
-from judging.files.columns import is_query_column, names_documents
-from judging.files.formats.reading import File, FormatTable
+from judging.files.formats.reading import File
 from judging.files.sources import MAX_TABLE_BYTES, ZIP_SIGNATURE
 from judging.files.tables import Table
 from judging.files.zips import MB
@@ -34,15 +34,13 @@ def read(file: File) -> list[Table] | None:
         table = Table.of_rows(name, partial(_rows, rows))
         if not table.header:
             continue
-        if not visible:
-            notes.append(f"{name} is hidden, and was left out.")
-        elif any(map(is_query_column, table.header)) or names_documents(table.header) or len(sheets) == 1:
+        if visible:
             tables.append(table)
         else:
-            notes.append(f"{name} names no queries or documents, and was left out.")
+            notes.append(f"{name} is hidden, and was left out.")
     if not tables:
-        raise Refusal(f"{file.name} has no visible sheet with a “query” column.")
-    return [FormatTable(**vars(tables[0]), notes=notes), *tables[1:]]
+        raise Refusal(f"{file.name} is empty, or all its sheets are hidden.")
+    return [replace(tables[0], notes=notes), *tables[1:]]
 
 
 def _rows(lines: bytes) -> Iterator[list[str]]:
