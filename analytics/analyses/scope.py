@@ -31,6 +31,11 @@ class Scope(BaseModel):
             message = first["msg"].removeprefix("Value error, ").removesuffix(".")
             raise Refusal(": ".join([*map(str, first["loc"][:1]), f"{message}."])) from None
 
+    @property
+    def facets(self) -> dict[str, str]:
+        """As they were written. A selection has them as the study spells them."""
+        return dict(condition.partition("=")[::2] for condition in self.where)
+
     def selection(self, study: Study) -> Selection:
         labels = labelled_by(self.consensus, load_labels(find_question(study, self.question)))
         return Selection(labels, missing_as_zero=self.missing == "zero", common=self.common).where(self.where)

@@ -13,8 +13,9 @@ from analytics.analyses import ANALYSES
 from analytics.consensus import labelled_by
 from analytics.labels import load_labels
 from analytics.measures import Measure
-from analytics.report import DEFAULT_CUTOFFS, FIELDS, Row, parse_measures
+from analytics.report import FIELDS, Row, parse_measures
 from analytics.selection import NONE, Selection
+from analytics.usual_measures import main_measure, usual_gains, usual_precisions
 from analytics.wording import Worded, worded
 from engines.refusal import Refusal
 from judging.crowd import CONSENSUS_NAMES, MEDIAN
@@ -30,7 +31,6 @@ AGREEMENT_FACETS = 2
 # The analyses at which the navigation begins a new group.
 GROUPS = {"compare": "Compare", "source-words": "Diagnose", "how-many": "Forecast"}
 SECTIONS = [(GROUPS.get(name), name, title) for name, title in ANALYSES.items()]
-WEB_MEASURES = "Gain@5,Gain@10"
 
 
 @dataclass(frozen=True)
@@ -74,22 +74,12 @@ class View:
         if self.labels.consensus != MEDIAN:
             self.filters["consensus"] = self.labels.consensus
         self.selection = Selection(self.labels, facets, common="common" in self.filters)
-        self.precisions = self._precisions()
-        graded_web = study.kind == Study.Kind.DOCUMENTS and len(self.labels.question.scale.grades) > 2
-        self.gains = parse_measures(WEB_MEASURES, study) if graded_web else []
-        self.measure = self.gains[-1] if self.gains else self.precisions[0]
+        self.precisions, self.gains = usual_precisions(self.labels), usual_gains(self.labels)
+        self.measure = main_measure(self.labels)
         if by_measure and (name := request.GET.get("measure", "").strip(", ")):
             with or_default():
                 self.measure = parse_measures(name, study)[0]
         self._by_query = reverse("by-query", args=[study.slug]) if linked else ""
-
-    def _precisions(self) -> list[Measure]:
-        """P@100 of lists that end at 30 would say little, so the cutoffs stop at the longest list."""
-        depth = int(self.labels.lists.lengths.max(initial=0)) or DEFAULT_CUTOFFS[0]
-        cutoffs = sorted(
-            {max(min(cutoff, depth), DEFAULT_CUTOFFS[0]) for cutoff in DEFAULT_CUTOFFS} | {min(depth, 10)}
-        )
-        return parse_measures(",".join(f"P@{cutoff}" for cutoff in cutoffs), self.study)
 
     @property
     def measures(self) -> list[Measure]:

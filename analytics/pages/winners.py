@@ -5,6 +5,7 @@ from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 
+from analytics.comparing.wording import signed, span
 from analytics.measures import Measure
 from analytics.measures.precision import MeanWorth
 from analytics.pages.view import View
@@ -90,14 +91,11 @@ def _line(standing: Standing, pair: int, measure: Measure) -> dict[str, Any]:
 
 
 def difference_words(pair: Pair, measure: Measure) -> dict[str, Any]:
-    def signed(value: float) -> str:
-        return (f"{100 * value:+.1f}" if measure.is_share else f"{value:+.2f}").replace("-", "−")
-
     gap = pair.difference
     return {
         "pair": pair,
-        "difference": signed(gap.mean) + " points" * measure.is_share,
-        "interval": "" if gap.low is None or gap.high is None else f"{signed(gap.low)} to {signed(gap.high)}",
+        "difference": signed(gap.mean, measure) + " points" * measure.is_share,
+        "interval": "" if gap.low is None or gap.high is None else span((gap.low, gap.high), measure),
     }
 
 

@@ -22,6 +22,7 @@ pytestmark = pytest.mark.django_db
 OUTSIDE_STUDIES = {"healthz", "api/v1/", "", "new", "sign-in", "sign-out", "account"}
 OUTSIDE_STUDIES |= {"join/<str:secret>", "owner/<str:token>", "enter/<str:secret>", "shared/<str:secret>", "starter"}
 OUTSIDE_STUDIES |= {"import-archive"}
+OUTSIDE_STUDIES |= {"api/v1/docs", "api/v1/openapi.json", "api/v1/studies", "api/v1/archives"}
 FOR_JUDGES = {
     "studies/<slug:slug>/",
     "studies/<slug:slug>/judge",
@@ -74,6 +75,7 @@ class Scene:
             "ending": "xlsx",
             "link_id": cast.study.shared_links.create(name="board", digest="0").id,
             "name": "measures",
+            "token_id": self.colleague.member.credentials.get(kind="token").id,
             "query_id": query.id,
             "engine_id": engine.id,
             "capture_id": engine.captures.get().id,
