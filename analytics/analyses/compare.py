@@ -1,7 +1,7 @@
 """Is one engine better than another, and may it be released?"""
 
 from collections.abc import Iterator, Sequence
-from functools import partial
+from functools import cached_property, partial
 from urllib.parse import urlencode
 
 from django.urls import reverse
@@ -13,9 +13,11 @@ from analytics.comparing.charts import pairs_chart, queries_chart
 from analytics.comparing.choosing import choose_pairs
 from analytics.comparing.gate import Decision, decide, overall
 from analytics.comparing.pairs import Comparison, compare
-from analytics.comparing.sheets import Link, gate_sheet, pairs_sheet, queries_sheet
-from analytics.findings import Chart, Findings
+from analytics.comparing.sheets import gate_sheet, pairs_sheet, queries_sheet
+from analytics.findings import Chart, Findings, Line
+from analytics.measures import Measure
 from analytics.report import parse_measures
+from analytics.selection import NONE
 from analytics.wording import caveats
 from engines.refusal import Refusal
 from judging.models import Study
@@ -53,12 +55,13 @@ def find(study: Study, options: Options) -> Findings:
         decide(each, options.margin, a_is_candidate=named or each.a > each.b) for each in comparisons
     ]
     opened = comparisons[options.row - 1]
-    to_row, to_lists = _links(study, options, opened)
-    by_pair, by_query = pairs_sheet(comparisons, decisions, to_row), queries_sheet(opened, to_lists)
+    links = _Links(study, options, opened.measure)
+    by_pair = pairs_sheet(comparisons, decisions, links.to_queries)
+    by_query = queries_sheet(opened, links.to_lists)
     findings = Findings(
         sentences=list(map(wording.sentence, comparisons)),
         sheets=[by_pair, by_query],
-        caveats=[*_left_out(comparisons), *caveats(selection, measures)],
+        caveats=[*_own_caveats(comparisons), *caveats(selection, measures)],
     )
     for number, measure in enumerate(measures):
         if any(each.queries for each in comparisons[number :: len(measures)]):
@@ -84,7 +87,9 @@ def _verdicts(comparisons: Sequence[Comparison], decisions: Sequence[Decision]) 
         yield f"Overall: {overall(decisions)}."
 
 
-def _left_out(comparisons: Sequence[Comparison]) -> Iterator[str]:
+def _own_caveats(comparisons: Sequence[Comparison]) -> Iterator[str]:
+    if any(each.provisional and each.scores.still_judging for each in comparisons):
+        yield "To settle provisional figures, judge what is open or declare judging finished in the settings."
     if most := max(each.queries_missing for each in comparisons):
         yield (
             f"Each pair is compared only where both engines have a list, which leaves out up to "
@@ -92,18 +97,29 @@ def _left_out(comparisons: Sequence[Comparison]) -> Iterator[str]:
         )
 
 
-def _links(study: Study, options: Options, opened: Comparison) -> tuple[Link, Link]:
-    """From a pair to its queries, and from a query to its ranked lists."""
-    kept = options.model_dump(exclude_defaults=True, exclude={"where", "row"})
-    kept |= {
-        f"f.{name}": value or "(none)" for name, _, value in (each.partition("=") for each in options.where)
-    }
-    page = reverse("analysis", args=[study.slug, "compare"])
-    asked = {name: kept[name] for name in ("question", "consensus") if name in kept}
-    view = urlencode(asked | {"measure": opened.measure.name}, safe="@")
-    # Reversed once: doing it for every query would take longer than the tests.
-    lists = reverse("query", args=[study.slug, 0]).removesuffix("0")
-    return (
-        lambda line: f"{page}?{urlencode(kept | {'row': line['row']}, doseq=True, safe='@,')}#table-queries",
-        lambda line: f"{lists}{line['id']}?{view}",
-    )
+class _Links:
+    """Worked out on first use: loading the site's URLs would cost the command a third of its time."""
+
+    def __init__(self, study: Study, options: Options, measure: Measure) -> None:
+        self.slug, self.measure = study.slug, measure
+        self.kept = options.model_dump(exclude_defaults=True, exclude={"where", "row"})
+        for name, _, value in (condition.partition("=") for condition in options.where):
+            self.kept[f"f.{name}"] = value or NONE
+
+    @cached_property
+    def _page(self) -> str:
+        return reverse("analysis", args=[self.slug, "compare"])
+
+    @cached_property
+    def _lists(self) -> tuple[str, str]:
+        """What comes before and after a query's id."""
+        asked = {name: self.kept[name] for name in ("question", "consensus") if name in self.kept}
+        view = urlencode(asked | {"measure": self.measure.name}, safe="@")
+        return reverse("query", args=[self.slug, 0]).removesuffix("0"), f"?{view}"
+
+    def to_queries(self, pair: Line) -> str:
+        view = urlencode(self.kept | {"row": pair["row"]}, doseq=True, safe="@,")
+        return f"{self._page}?{view}#table-queries"
+
+    def to_lists(self, query: Line) -> str:
+        return str(query["id"]).join(self._lists)

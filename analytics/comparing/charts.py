@@ -11,6 +11,8 @@ from analytics.findings import Line, Sheet
 from analytics.measures import Measure
 
 MOST_BARS = 100  # more would be too thin to point at
+LONGEST_LABEL = 30  # characters on one line
+USUAL_HEIGHT = 200  # pixels between the axis and the legend
 
 
 def _hover(sheet: Sheet, line: Line, names: tuple[str, ...]) -> str:
@@ -62,22 +64,21 @@ def pairs_chart(sheet: Sheet, measure: Measure) -> Figure:
                 "hoverinfo": "text",
             }
         )
+    long_names = any(len(line["a"] + line["b"]) > LONGEST_LABEL for line in lines)
+    between, row_height = ("<br>", 40) if long_names else (" ", 20)
     names = {
         "tickvals": list(range(len(lines))),
         "ticktext": [
-            plain(" − ".join(_short(line[side]) for side in "ab")) + " (provisional)" * line["provisional"]
+            f"{plain(line['a'])}{between}− {plain(line['b'])}" + " (provisional)" * line["provisional"]
             for line in lines
         ],
         "range": [len(lines) - 0.5, -0.5],
         "zeroline": False,
     }
     values = _difference_axis(measure) | {"rangemode": "tozero"}
-    return {"data": traces, "layout": {"xaxis": values, "yaxis": names}}
-
-
-def _short(name: str) -> str:
-    # The end of a long name is often all that tells two runs apart.
-    return name if len(name) <= 20 else f"{name[:10]}…{name[-9:]}"
+    height = row_height * len(lines)
+    tall = {"height": height + 100} if height > USUAL_HEIGHT else {}
+    return {"data": traces, "layout": {"xaxis": values, "yaxis": names, **tall}}
 
 
 def queries_chart(sheet: Sheet, found: Comparison) -> Figure:

@@ -123,13 +123,13 @@ def queries_sheet(found: Comparison, link: Link) -> Sheet:
     scores, (a, b) = found.scores, (engine.name for engine in found.engines)
     order = np.argsort(-direction(found.measure) * found.differences, kind="stable")
     rows = np.flatnonzero(found.shared)[order]
-    cells = np.ix_(rows, [found.a, found.b])
+    cells = rows[:, None], np.array([found.a, found.b])
     results = scores.results[cells]
     judged = np.where(results > 0, scores.labelled[cells] / np.maximum(results, 1), 1.0)
     figures = zip(
         [scores.labels.queries[row] for row in rows.tolist()],
         found.differences[order].round(12).tolist(),
-        scores.provisional[cells].any(axis=1).tolist(),
+        (scores.provisional[rows, found.a] | scores.provisional[rows, found.b]).tolist(),
         *scores.values[cells].T.tolist(),
         *judged.T.tolist(),
         strict=True,

@@ -54,7 +54,7 @@ def randomisation_tests(differences: Values, draws: int = DRAWS) -> list[float |
         sums = totals[some, None] - 2 * flipped_sums(units[:, some], draws)
         # The observed signs count as one more draw, so that p is never 0.
         p[some] = (np.count_nonzero(np.abs(sums) >= reach[some, None], axis=1) + 1) / (draws + 1)
-    empty = np.isnan(differences).all(axis=0)
+    empty = np.isnan(differences).sum(axis=0) == len(differences)
     return [None if none else each for each, none in zip(p.tolist(), empty, strict=True)]
 
 

@@ -1,6 +1,7 @@
 import html
 import json
 import re
+import sys
 
 import numpy as np
 import pytest
@@ -161,11 +162,14 @@ def test_the_gate_has_an_exit_code_for_each_verdict(run):
 
 
 def test_of_two_engines_the_later_is_the_candidate(run):
-    study({"live": BETTER, "next": OLD})
+    cast = study({"live": BETTER, "next": OLD})
     result = run("--fail-if-worse", "--format", "json")
     (row,) = json.loads(result.stdout)
     assert (result.exit_code, row["candidate"], row["verdict"]) == (3, "next", "worse")
     assert "Candidate next against baseline live on P@10: worse" in result.stderr
+    reply = cast.researcher().script.get("/api/v1/studies/study/analyses/compare", {"fail_if_worse": "true"})
+    tables = reply.json()["tables"]
+    assert (tables["pairs"]["rows"], tables["gate"]["rows"][0]["overall"]) == ([row], "worse")
 
 
 def test_identical_lists_pass_however_few():
@@ -225,3 +229,12 @@ def test_a_pair_opens_its_sorted_queries_which_open_the_ranked_lists():
 def test_rounding_never_turns_a_figure_into_another_finding():
     assert (p_text(0.04996), p_text(0.05), p_text(0.0004)) == ("0.049", "0.050", "< 0.001")
     assert [signed(value, parse("AP")) for value in (-0.00002, -0.0, 0.2)] == ["−0.002", "0.0", "+20.0"]
+
+
+def test_the_command_loads_neither_scipy_nor_the_sites_urls(run, monkeypatch):
+    study({"old": OLD * 3, "new": BETTER * 3})
+    for name in [name for name in sys.modules if name.startswith("scipy")]:
+        monkeypatch.setitem(sys.modules, name, None)
+    monkeypatch.setattr(compare, "reverse", None)
+    result = run()
+    assert (result.exit_code, "new is better than old" in result.stdout) == (0, True)

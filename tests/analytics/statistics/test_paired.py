@@ -22,7 +22,7 @@ def test_the_interval_covers_the_truth_and_is_not_needlessly_wide(case, queries)
     assert outcome.covered >= 0.93
     # Failing on this share of queries goes unseen 5% of the time, so near a bound it cannot be ruled out.
     unseen = 1 - 0.05 ** (1 / queries)
-    assert outcome.width <= max(1.5 * outcome.t_width, 2 * unseen * ("0.99" in case) * 1.1)
+    assert outcome.width <= (outcome.t_width + 2 * unseen if "0.99" in case else 1.5 * outcome.t_width)
 
 
 @pytest.mark.parametrize("queries", [2, 6, 10, 30])
