@@ -110,5 +110,6 @@ def _outlook(found: Comparison) -> str:
         return f" A difference this small would take over {MOST_QUERIES_NAMED:,} queries to show."
     more = count(needed - found.queries, "more query", "more queries")
     return (
-        f" If the difference is real, about {more} ({needed:,} in all) would show it {POWER:.0%} of the time."
+        f" If this difference and its spread hold, about {more} ({needed:,} in all) "
+        f"would show it {POWER:.0%} of the time."
     )
