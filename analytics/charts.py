@@ -26,7 +26,7 @@ def colour(engine: Engine) -> str:
     return f"var(--engine-{engine.colour % PALETTE_SIZE})"
 
 
-def _value_axis(title: str, is_share: bool) -> dict[str, Any]:
+def value_axis(title: str, is_share: bool) -> dict[str, Any]:
     scale = {"range": [0, 1.03], "tickformat": ".0%"} if is_share else {"rangemode": "tozero"}
     return {"title": {"text": title, "standoff": 14}, **scale}
 
@@ -88,7 +88,7 @@ def bars(
             "width": 3,
         }
         traces.append({**shared, "y": values, "marker": {"color": colour(engine)}, "error_y": whiskers})
-    axes = {"xaxis": _categories(names), "yaxis": _value_axis(title, measure.is_share)}
+    axes = {"xaxis": _categories(names), "yaxis": value_axis(title, measure.is_share)}
     return {"data": traces, "layout": {"barmode": "group", "bargap": 0.25, "bargroupgap": 0.06, **axes}}
 
 
@@ -114,7 +114,7 @@ def curve(engines: Sequence[Engine], curves: Curves, link: Callable[[Engine], st
         if (high > value).any():
             band = {"fill": "tonexty", "fillcolor": f"{colour(engine)}26", "line": {"width": 0}}
             traces.append({**shared, **band, "y": high.tolist(), "showlegend": False, "hoverinfo": "skip"})
-    axes = {"xaxis": {"title": {"text": "Rank k"}, "showgrid": False}, "yaxis": _value_axis("P@k", True)}
+    axes = {"xaxis": {"title": {"text": "Rank k"}, "showgrid": False}, "yaxis": value_axis("P@k", True)}
     return {"data": traces, "layout": axes}
 
 

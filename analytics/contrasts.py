@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from analytics.comparing.wording import p_text, signed
 from analytics.findings import Column, Line
 from analytics.measures import Measure, parse
 from analytics.report import Row
@@ -17,7 +18,6 @@ from analytics.statistics.paired_tests import (
     without_rounding,
 )
 from analytics.wording import worded
-from judging.text import count
 
 
 @dataclass
@@ -83,14 +83,6 @@ def _covered(row: Row) -> str:
     return f"{words.value} ({words.coverage})" if words.coverage else words.value
 
 
-def signed(value: float, measure: Measure) -> str:
-    return (f"{100 * value:+.1f}" if measure.is_share else f"{value:+.2f}").replace("-", "−")
-
-
-def p_text(p: float | None) -> str:
-    return "–" if p is None else "< 0.001" if p < 0.001 else f"{p:.3f}"
-
-
 def correct(family: Sequence[Contrast]) -> None:
     for contrast, p in zip(family, holm([each.p for each in family]), strict=True):
         contrast.p_holm = p
@@ -128,7 +120,3 @@ def contrast_columns(test: str, *, corrected: bool = True) -> list[Column]:
             "verdict", "Verdict", lambda line: line["verdict"] or ("provisional" * line["provisional"]) or "–"
         ),
     ]
-
-
-def queries_text(number: int) -> str:
-    return count(number, "query", "queries")

@@ -12,7 +12,8 @@ from pydantic import Field
 
 from analytics.analyses.scope import Scope
 from analytics.beside_sheets import chart, pairs_sheet, queries_sheet
-from analytics.contrasts import correct, paired, queries_text
+from analytics.comparing.wording import queries as queries_text
+from analytics.contrasts import correct, paired
 from analytics.findings import Chart, Findings, Line
 from analytics.matching import Match, Side
 from analytics.measures import Measure

@@ -13,7 +13,8 @@ from numpy.typing import NDArray
 from pydantic import Field
 
 from analytics.analyses.scope import Scope
-from analytics.contrasts import Contrast, contrast_columns, correct, queries_text
+from analytics.comparing.wording import queries as queries_text
+from analytics.contrasts import Contrast, contrast_columns, correct
 from analytics.findings import Chart, Column, Findings, Sheet
 from analytics.mean_charts import ALL_ENGINES, mean_bars
 from analytics.measures import Measure

@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 from pydantic import Field
 
 from analytics.analyses.scope import Scope
-from analytics.contrasts import paired, queries_text
+from analytics.comparing.wording import queries as queries_text
+from analytics.contrasts import paired
 from analytics.findings import Chart, Findings, Line
 from analytics.history import sheets
 from analytics.history.choosing import Timeline

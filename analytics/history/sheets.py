@@ -5,9 +5,9 @@ from html import escape
 
 from django.urls import reverse
 
-from analytics.charts import Figure, colour, plain
-from analytics.charts import _value_axis as value_axis
-from analytics.contrasts import PAIRED_COLUMNS, contrast_columns, signed
+from analytics.charts import Figure, colour, plain, value_axis
+from analytics.comparing.wording import signed
+from analytics.contrasts import PAIRED_COLUMNS, contrast_columns
 from analytics.findings import Column, Line, Sheet
 from analytics.history.choosing import Timeline
 from analytics.measures import Measure

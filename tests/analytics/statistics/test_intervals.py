@@ -5,47 +5,16 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from analytics.statistics.intervals import UNSEEN_WEIGHT, mean_interval
-
-UNIT = (0.0, 1.0)
-
-
-def mixed(random, size, share, some, others):
-    return np.where(random.random(size) < share, some, others)
-
-
-# name: (the true mean, a way to draw per-query scores)
-SCORES = {
-    "0.99, misses spread out": (0.99, lambda r, size: r.binomial(100, 0.99, size) / 100),
-    "0.99, as P@10": (0.99, lambda r, size: r.binomial(10, 0.99, size) / 10),
-    "0.99, a rare query at 0": (0.99, lambda r, size: mixed(r, size, 0.01, 0.0, 1.0)),
-    "a tenth very bad": (0.88, lambda r, size: mixed(r, size, 0.1, r.beta(1, 9, size), r.beta(29, 1, size))),
-    "bimodal": (0.66, lambda r, size: mixed(r, size, 0.3, r.beta(2, 18, size), r.beta(18, 2, size))),
-    "middling, some empty": (0.51, lambda r, size: mixed(r, size, 0.15, 0.0, r.beta(36, 24, size))),
-    "uniform": (0.5, lambda r, size: r.random(size)),
-    "bell": (0.5, lambda r, size: r.beta(5, 5, size)),
-    "low and skewed": (0.2, lambda r, size: r.beta(0.6, 2.4, size)),
-}
-
-
-def t_width(samples):
-    queries = samples.shape[-1]
-    return 2 * stats.t.ppf(0.975, queries - 1) * samples.std(axis=-1, ddof=1) / np.sqrt(queries)
+from benchmarks.intervals import CASES, UNIT, simulate, t_width
 
 
 @pytest.mark.parametrize("queries", [10, 50])
-@pytest.mark.parametrize("name", SCORES)
+@pytest.mark.parametrize("name", CASES)
 def test_coverage_in_simulation(name, queries):
-    truth, draw = SCORES[name]
-    samples = draw(np.random.default_rng(0), (2000, queries))
-    low, high = np.array([mean_interval(sample, UNIT) for sample in samples]).T
-    covered, width = np.mean((low <= truth) & (truth <= high)), np.mean(high - low)
-    t_widths = t_width(samples)
-    t_covered = np.mean(abs(samples.mean(axis=1) - truth) <= t_widths / 2)
-    # The table in docs/methods.md comes from this line.
-    print(f"\n{name}, {queries}: {covered:.1%}, {width:.2f}; t: {t_covered:.1%}, {t_widths.mean():.2f}")
+    covered, width, _, t_wide = simulate(*CASES[name], queries, studies=2000)
     assert covered >= 0.93
     # Allowing for a bad query that was not drawn takes about 3 / queries; nothing else may widen it.
-    assert width <= np.hypot(t_widths.mean(), 3.2 / queries) * 1.1
+    assert width <= np.hypot(t_wide, 3.2 / queries) * 1.1
 
 
 @pytest.mark.parametrize("queries", [*range(2, 41), 60, 100])
