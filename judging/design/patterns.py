@@ -13,7 +13,7 @@ from judging.files.importing import Options, Outcome, import_files
 from judging.files.plan import Plan
 from judging.files.read_queries import read_queries
 from judging.files.sources import Source
-from judging.files.tables import RowError, Table, csv_lines, read_table
+from judging.files.tables import RowError, Table, csv_lines, decoded, read_table
 from judging.log import log
 from judging.members import lock_members
 from judging.models import Member, Query, Study
@@ -58,6 +58,7 @@ class Made:
     source: Source
     patterns: dict[str, str]  # by topic
     notes: list[str]
+    text: str  # of the parts' table
 
 
 def make_queries(study: Study, source: Source, *, topic: str = "", pattern: str = "") -> Made:
@@ -90,7 +91,7 @@ def make_queries(study: Study, source: Source, *, topic: str = "", pattern: str 
     unused = [f"“{name}”" for index, name in enumerate(table.header) if name and index not in read]
     notes = [f"No pattern names {', '.join(unused[:10])}, so that is left out."] if unused else []
     made = Source(table.name, "".join(lines).encode("utf-8-sig"))
-    return Made(table, made, patterns, notes)
+    return Made(table, made, patterns, notes, decoded(source.name, source.data))
 
 
 class Previewed(NamedTuple):

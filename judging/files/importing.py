@@ -2,41 +2,32 @@
 
 import hashlib
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from judging import bulk
-from judging.files import formats
 from judging.files.batches import Overtaken, kept_alive, latest_batch, new_batch
-from judging.files.columns import find_column, names_documents
+from judging.files.columns import find_column
+from judging.files.formats import fitted
+from judging.files.options import Options as Options
 from judging.files.plan import Plan, Vote
 from judging.files.read_judgements import read_judgements
-from judging.files.read_queries import COLUMNS as QUERY_COLUMNS
 from judging.files.read_queries import read_queries
 from judging.files.read_results import read_results
-from judging.files.remarks import refuse_remarks
+from judging.files.reading import Read, read_files
 from judging.files.sources import Source
-from judging.files.tables import Table, checked, read_table
+from judging.files.tables import Table
 from judging.files.write import write_into, write_plan
 from judging.models import RULINGS, Capture, Judgement, Member, Question
 from judging.rescaling import check_current
-from judging.saved.arrivals import Arrival, is_saved, naming, read_listing
+from judging.saved.arrivals import Arrival
 from judging.saved.planning import plan_arrivals
 from judging.scales import CANNOT
 from judging.studies import ask_screen
 from judging.text import count
 
-KINDS = ("queries", "results", "judgements")
 MAX_NOTES = 8
 NOTES_PER_PAGE = 4  # more, since each saved page's warnings are its own
 NOTHING_NEW = "Nothing new to import."
-
-
-@dataclass(frozen=True)
-class Options:
-    kind: str = ""
-    engine: str = ""
-    query: str = ""
-    judge: str = ""
 
 
 @dataclass(frozen=True)
@@ -45,32 +36,22 @@ class Outcome:
     notes: list[str]
 
 
-Read = tuple[Source, Table] | Arrival
-
-
 def import_files(
     question: Question, files: Sequence[Sequence[Source]], options: Options, *, by: Member | None
 ) -> Outcome:
     """Each of `files` is one file's content: a zip may hold several, and its queries go first."""
-    read: list[Read] = []
-    for sources in files:
-        tables = []
-        for source in sources:
-            if (found := formats.read_tables(source, options)) is not None:
-                tables += [(source, checked(table, query=options.query)) for table in found]
-            elif options.kind in ("", "results") and is_saved(source):
-                with naming(source.name):
-                    read.append(Arrival(source.name, read_listing(source), options.engine, options.query))
-            else:
-                tables.append((source, read_table(source.name, source.data, query=options.query)))
-        read += sorted(tables, key=lambda pair: KINDS.index(_kinds(pair[1], options)[0]))
-    return import_read(question, read, options, by=by)
+    return import_read(question, read_files(files, options, question.scale), by=by)
 
 
-def import_read(question: Question, read: Sequence[Read], options: Options, *, by: Member | None) -> Outcome:
+def foresee_import(question: Question, read: Sequence[Read]) -> Outcome:
+    """What importing would say, or refuse. Nothing is written."""
+    return _outcome(plan_import(question, read), read, "Would import")
+
+
+def import_read(question: Question, read: Sequence[Read], *, by: Member | None) -> Outcome:
     study = question.study
     planned_after = latest_batch(study)
-    plan = plan_import(question, read, options)
+    plan = plan_import(question, read)
     outcome = _outcome(plan, read)
     try:
         if _has_news(plan):
@@ -79,7 +60,7 @@ def import_read(question: Question, read: Sequence[Read], options: Options, *, b
         # This time it holds the turn while it plans, or a capture run could overtake it for hours.
         with new_batch(study) as batch:
             with kept_alive(batch):
-                plan = plan_import(question, read, options)
+                plan = plan_import(question, read)
             outcome = _outcome(plan, read)
             if _has_news(plan):
                 write_into(batch, plan, by=by)
@@ -92,34 +73,17 @@ def _has_news(plan: Plan) -> bool:
     return bool(plan.files) or any(draft.changed for draft in plan.drafts.by_name.values())
 
 
-def _outcome(plan: Plan, read: Sequence[Read]) -> Outcome:
-    most = MAX_NOTES + NOTES_PER_PAGE * sum(isinstance(each, Arrival) for each in read)
+def _outcome(plan: Plan, read: Sequence[Read], verb: str = "Imported") -> Outcome:
+    most = MAX_NOTES + sum(
+        NOTES_PER_PAGE if isinstance(each, Arrival) else len(each.table.notes) for each in read
+    )
     notes = plan.notes[:most]
     if len(plan.notes) > most:
         notes.append(f"And {count(len(plan.notes) - most, 'more note')}.")
-    return Outcome(_summary(plan) if _has_news(plan) else NOTHING_NEW, notes)
+    return Outcome(_summary(plan, verb) if _has_news(plan) else NOTHING_NEW, notes)
 
 
-def _kinds(table: Table, options: Options) -> list[str]:
-    def has(column: str) -> bool:
-        return find_column(table.header, column) is not None
-
-    refuse_remarks(table)
-    if options.kind or table.kind:
-        return [options.kind or table.kind]
-    if tuple(table.header[: len(QUERY_COLUMNS)]) == QUERY_COLUMNS:
-        return ["queries"]  # as exported, whatever the facets are called
-    if not names_documents(table.header):
-        if "grade" in table.header or has("judge"):
-            return ["judgements"]
-        return ["results"] if "engine" in table.header or (options.engine and has("rank")) else ["queries"]
-    if not has("grade"):
-        return ["results"]
-    ranked = has("rank") and (has("engine") or options.engine)
-    return ["results", "judgements"] if ranked and not has("judge") else ["judgements"]
-
-
-def plan_import(question: Question, read: Sequence[Read], options: Options) -> Plan:
+def plan_import(question: Question, read: Sequence[Read]) -> Plan:
     check_current(question)
     plan = Plan(question)
     batches = plan.study.batches.filter(ready=True).values_list("files", flat=True)
@@ -135,7 +99,7 @@ def plan_import(question: Question, read: Sequence[Read], options: Options) -> P
         return True
 
     of_snippets = question.subject == Question.Key.SNIPPET
-    whose = [options.engine] if of_snippets and options.engine else []
+    how_read: list[str] = []
     saved: list[Arrival] = []  # pages that are given in a row may be parts of one list
     for file in read:
         if isinstance(file, Arrival):
@@ -143,12 +107,15 @@ def plan_import(question: Question, read: Sequence[Read], options: Options) -> P
             continue
         plan_arrivals(plan, saved, imported)
         saved = []
-        source, table = file
+        source, table, options, content = file.source, file.table, file.options, file.content
+        whose = [options.engine] if of_snippets and options.engine else []
+        how_read += table.notes
+        if not (kinds := list(file.kinds)):
+            continue
+        table = fitted(replace(table, notes=()), plan)
         if next(table.rows(), None) is None:
             plan.notes.append(f"{table.name} has no rows below its header.")
             continue
-        content = hashlib.sha256(source.data).hexdigest() + table.name.replace(source.name, "")
-        kinds = _kinds(table, options)
         names_engines = find_column(table.header, "engine") is not None and not of_snippets
         if kinds == ["judgements"] and not options.kind and names_engines:
             plan.notes.append(
@@ -165,12 +132,10 @@ def plan_import(question: Question, read: Sequence[Read], options: Options) -> P
                 if is_new(table, kind, listed, list({each.engine.name for each in lists})):
                     plan.lists += lists
             elif is_new(table, kind, (content, question.key, options.query, options.judge, *whose)):
-                plan.add_answers(
-                    read_judgements(plan, table, source, judge=options.judge, engine=options.engine)
-                )
+                plan.add_answers(read_judgements(plan, table, source, options))
     plan_arrivals(plan, saved, imported)
     # What alters the study's figures is said first, since only so many notes are shown.
-    about_files, plan.notes = plan.notes, []
+    about_files, plan.notes = plan.notes, how_read
     _drop_known_lists(plan)
     _drop_known_answers(plan)
     _note_unlisted(plan)
@@ -237,7 +202,7 @@ def _drop_known_answers(plan: Plan) -> None:
         plan.notes.append(f"{count(replaced, 'grade')} took the place of an earlier one by the same judge.")
 
 
-def _summary(plan: Plan) -> str:
+def _summary(plan: Plan, verb: str) -> str:
     numbers = [
         (sum(query.row.pk is None for query in plan.queries), "new query", "new queries"),
         (
@@ -251,4 +216,4 @@ def _summary(plan: Plan) -> str:
         (len(plan.answers), "judgement", ""),
     ]
     parts = [count(*number) for number in numbers if number[0]]
-    return f"Imported {', '.join(parts)}." if parts else NOTHING_NEW
+    return f"{verb} {', '.join(parts)}." if parts else NOTHING_NEW

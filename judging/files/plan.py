@@ -131,6 +131,9 @@ class Plan:
         return self.add_query(Query(study=self.study, text=text, key=key))
 
     def add_answers(self, answers: dict[Vote, tuple[int, bool]]) -> None:
+        if not self.answers:
+            self.answers = answers
+            return
         for vote, answer in answers.items():
             # It moves to the end, since among duplicates a judge's last word is their vote.
             self.replaced_answers += self.answers.pop(vote, answer)[0] != answer[0]

@@ -1,10 +1,9 @@
 """A table of queries. For a query that the study has, a blank cell changes nothing."""
 
-from collections.abc import Iterable
-
 from engines.refusal import Refusal
 from judging.design.popularity import POPULARITY, giving_facets
-from judging.files.columns import find_column, hit_count, is_set, picker
+from judging.files.columns import FACET, IGNORED, find_column, hit_count, is_set, picker
+from judging.files.footers import NOTE, TOTAL, is_lone, note_footer
 from judging.files.plan import Plan, PlannedQuery
 from judging.files.tables import RowError, Table
 from judging.models import Query
@@ -13,20 +12,29 @@ from judging.text import checked_name, fold, tidy
 COLUMNS = ("query", "id", "description", "hits", "excluded")
 # An export adds these. A popularity that still equals the derived one was not given by anyone.
 DERIVED_COLUMNS = ("derived_popularity", "captured_hits")
+PRACTICE = "practice_query"
+SENTENCE = 5  # words
+
+
+def is_exported(table: Table) -> bool:
+    return tuple(table.header[: len(COLUMNS)]) == COLUMNS
 
 
 def read_queries(plan: Plan, table: Table) -> list[PlannedQuery]:
-    pick = picker(table.header, *COLUMNS)
-    known = {find_column(table.header, column) for column in COLUMNS}
+    pick = picker(table.header, *COLUMNS, PRACTICE)
+    known = {find_column(table.header, column) for column in (*COLUMNS, PRACTICE)}
     derived_columns = {name: table.header.index(name) for name in DERIVED_COLUMNS if name in table.header}
     known.update(derived_columns.values())
-    facet_columns = [(index, name) for index, name in enumerate(table.header) if name and index not in known]
-    if "engine" in dict(facet_columns).values():
-        raise RowError(table.name, table.header_row, "A facet cannot be called “engine”.")
+    facet_columns = [
+        (index, name.removeprefix(FACET))
+        for index, name in enumerate(table.header)
+        if name not in ("", IGNORED) and index not in known
+    ]
+    check_facets(table, [name for _, name in facet_columns])
     seen: dict[PlannedQuery, tuple[int, dict[str, object]]] = {}
-    for number, cells in table.rows():
+    for number, cells in _above_footer(plan, table):
         try:
-            text, key, description, hits, excluded = pick(cells)
+            text, key, description, hits, excluded, practice = pick(cells)
             query = _find(plan, checked_name(text, "query", 1000), key and checked_name(key, "id", 200))
             facets = {
                 name: plan.facet_value(name, cells[index]) for index, name in facet_columns if cells[index]
@@ -43,8 +51,8 @@ def read_queries(plan: Plan, table: Table) -> list[PlannedQuery]:
                 fields["description"] = description.replace("\r\n", "\n")
             if hits and (is_set(hits) or hits.startswith("0")):
                 fields["hits"] = hit_count(hits)
-            if fold(text) in ("total", "sum") and len(seen) > 1 and fields.get("hits") == _hits_of(seen):
-                raise Refusal("This row adds up the others, so it is not a query. Delete it.")
+            if practice:
+                fields["practice"] = is_set(practice)
             if is_set(excluded):
                 fields["excluded"] = tidy(excluded)
             first_row, first_fields = seen.setdefault(query, (number, fields))
@@ -56,8 +64,45 @@ def read_queries(plan: Plan, table: Table) -> list[PlannedQuery]:
     return list(seen)
 
 
-def _hits_of(queries: Iterable[PlannedQuery]) -> int:
-    return sum(query.row.hits or 0 for query in queries)
+def check_facets(table: Table, names: list[str]) -> None:
+    """These names would be read back from an export as something else."""
+    for name in {"engine", *COLUMNS, *DERIVED_COLUMNS, PRACTICE}.intersection(names):
+        raise RowError(table.name, table.header_row, f"A facet cannot be called “{name}”.")
+
+
+def _above_footer(plan: Plan, table: Table) -> list[tuple[int, list[str]]]:
+    """Any text can be a query, and “Total” is a company, so only what is plainly none is left out."""
+    rows, footer = list(table.rows()), list[tuple[int, list[str]]]()
+    pick = picker(table.header, "query", "hits")
+    while len(rows) > 1 and pick(rows[-1][1])[0] not in plan.by_text:
+        (above, _), (number, cells) = rows[-2:]
+        first, *rest = filter(None, cells)
+        apart, lone = number > above + 1, is_lone(cells, table)
+        stands_out = apart or not any(is_lone(cells, table) for _, cells in rows[: min(20, len(rows) - 1)])
+        if TOTAL.match(first) and not any(letter.isalpha() for letter in "".join(rest)):
+            total = pick(cells)[1]
+            adds_up = len(rows) > 2 and total and _hits(total) == sum(_hits(pick(c)[1]) for _, c in rows[:-1])
+            if not (adds_up or ":" in first or not pick(cells)[0]):
+                if is_exported(table) or (lone and not stands_out):
+                    break
+                cause = f"“{first}” may be a query or a row of totals. Delete the row, or move it up."
+                raise RowError(table.name, number, cause)
+        else:
+            is_sentence = apart and first[-1] == "." and len(first.split()) >= SENTENCE
+            is_note = lone and stands_out and (NOTE.match(first) or is_sentence)
+            if not is_note or (is_exported(table) and not apart):
+                break
+        footer.insert(0, rows.pop())
+    if footer:
+        note_footer(table, footer, plan.notes)
+    return rows
+
+
+def _hits(cell: str) -> int:
+    try:
+        return hit_count(cell)
+    except Refusal:
+        return 0
 
 
 def _find(plan: Plan, text: str, key: str) -> PlannedQuery:

@@ -1,13 +1,26 @@
 """A table of ranked results."""
 
+from array import array
+from dataclasses import dataclass, field
 from functools import cache
+from operator import attrgetter
 
 from engines.refusal import Refusal
 from judging import bulk
 from judging.design.popularity import given_facets, giving_facets
 from judging.fetching.pending import host_of
-from judging.files.columns import find_column, has_query_ids, names_documents, picker, whole_number
+from judging.files.columns import (
+    FACET,
+    find_column,
+    has_query_ids,
+    names_documents,
+    picker,
+    score_in,
+    whole_number,
+)
+from judging.files.footers import above_footer, is_labelled, is_lone
 from judging.files.plan import Entry, Plan, PlannedList, PlannedQuery
+from judging.files.read_queries import check_facets
 from judging.files.sources import Source
 from judging.files.tables import RowError, Table
 from judging.models import Study
@@ -15,7 +28,16 @@ from judging.queries import USUAL_FACETS
 from judging.text import count, fold
 
 MAX_RANK = 10_000
-Rows = list[tuple[int, Entry | None]]  # by row number; None says that the engine returned nothing
+
+
+@dataclass(slots=True)
+class Rows:
+    """One list, in the file's order."""
+
+    numbers: "array[int]" = field(default_factory=lambda: array("q"))
+    entries: list[Entry] = field(default_factory=list)
+    scores: "array[float]" = field(default_factory=lambda: array("d"))  # if they decide the order
+    empty_row: int = 0  # one that says that the engine returned nothing
 
 
 def named_by(plan: Plan, document: str, image_url: str, page_url: str) -> str:
@@ -46,7 +68,8 @@ def read_results(plan: Plan, table: Table, source: Source, *, engine: str) -> li
     lists = _gather(plan, table, source, engine)
 
     if missing := drafts.missing_files[missing_before:]:
-        if drafts.found_files == found_before and find_column(table.header, "document") is None:
+        none_found = drafts.found_files == found_before and not table.cut_short
+        if none_found and find_column(table.header, "document") is None:
             raise Refusal(
                 f"{table.name}: “{missing[0]}” is neither a web address nor a file that came with the table, "
                 "and nor is any other path in it. Keep the pictures beside the table, or in one zip with it."
@@ -60,12 +83,13 @@ def read_results(plan: Plan, table: Table, source: Source, *, engine: str) -> li
             f"{table.name}: {count(len(assumed), 'picture')} did not come with it, such as “{assumed[0]}”. "
             "The study's pictures of the same paths were used."
         )
+    _order_by_score(plan, table, [rows for rows in lists.values() if rows.scores])
     first_rank = {name: 1 for _, name in lists}
     with_snippets = set()
     for (_, name), rows in lists.items():
-        if any(entry and entry.snippet for _, entry in rows):
+        if any(map(attrgetter("snippet"), rows.entries)):
             with_snippets.add(name)
-        if any(entry and entry.rank == 0 for _, entry in rows):
+        if not all(map(attrgetter("rank"), rows.entries)):
             first_rank[name] = 0
     return [
         plan.new_list(
@@ -79,37 +103,54 @@ def read_results(plan: Plan, table: Table, source: Source, *, engine: str) -> li
 
 
 def _gather(plan: Plan, table: Table, source: Source, engine: str) -> dict[tuple[PlannedQuery, str], Rows]:
-    pick_list = picker(table.header, "query", "query id", "engine", *USUAL_FACETS)
+    usual = {name: find_column(table.header, name) for name in USUAL_FACETS}
+    facet_columns = {name: index for name, index in usual.items() if index is not None}
+    facet_columns |= {n.removeprefix(FACET): i for i, n in enumerate(table.header) if n.startswith(FACET)}
+    check_facets(table, list(facet_columns))
+    pick_list = picker(table.header, "query", "query id", "engine", more=facet_columns.values())
     pick_name = picker(table.header, "document", "image_url", "page_url")
-    pick_result = picker(table.header, "rank", "thumbnail_url", "title", "snippet", "sha256")
+    pick_result = picker(table.header, "rank", "score", "thumbnail_url", "title", "snippet", "sha256")
     ranked = find_column(table.header, "rank") is not None
+    scored = not ranked and find_column(table.header, "score") is not None
+    decimal_marks: set[str] = set()
     plain_url = find_column(table.header, "image_url") == [*table.header, "url"].index("url")
     lists: dict[tuple[PlannedQuery, str], Rows] = {}
 
     @cache
     def list_of(text: str, key: str, engine_cell: str, *facet_cells: str) -> tuple[Rows, bool]:
         query = plan.query(text, key, may_be_id=not has_query_ids(table.header))
-        given = zip(USUAL_FACETS, facet_cells, strict=True)
+        given = zip(facet_columns, facet_cells, strict=True)
         facets = {name: plan.facet_value(name, cell) for name, cell in given if cell}
         query.change(**giving_facets(query.row, {**facets, **given_facets(query.row)}))
         named = plan.engine(engine or engine_cell)
         plan.check_role(named)
-        return lists.setdefault((query, fold(named.name)), []), plan.lists_pages(named)
+        return lists.setdefault((query, fold(named.name)), Rows()), plan.lists_pages(named)
 
-    for chunk in bulk.chunks(table.rows(), 10_000):
+    def is_aside(cells: list[str]) -> bool:
+        if "" not in cells:
+            return False
+        text, _, engine_cell, *_ = pick_list(cells)
+        if text and any(pick_name(cells)):
+            return False
+        # A query and an engine alone say that the engine returned nothing.
+        if text and (engine_cell or engine) and not any(pick_result(cells)):
+            return text not in plan.by_text and is_labelled(cells) and (not engine_cell or ":" in text)
+        return is_labelled(cells) or (is_lone(cells, table) and not any(pick_name(cells)))
+
+    for chunk in bulk.chunks(above_footer(table, is_aside, plan.notes), 10_000):
         described = [pick_name(cells) for _, cells in chunk]
         names = [named_by(plan, *description) for description in described]
         plan.drafts.preload(names)
         for (number, cells), name, (_, image_url, page_url) in zip(chunk, names, described, strict=True):
             try:
                 rows, of_pages = list_of(*pick_list(cells))
-                rank, thumbnail_url, title, snippet, sha256 = pick_result(cells)
+                rank, score, thumbnail_url, title, snippet, sha256 = pick_result(cells)
                 if not name:
-                    if rank or title or thumbnail_url:
+                    if rank or score or title or thumbnail_url:
                         raise Refusal("This result has no document, image_url or page_url.")
-                    rows.append((number, None))
+                    rows.empty_row = rows.empty_row or number
                     continue
-                position = whole_number(rank, "rank") if ranked else len(rows) + 1
+                position = whole_number(rank, "rank") if ranked else len(rows.entries) + 1
                 if not 0 <= position <= MAX_RANK:
                     raise Refusal(f"The rank {position} is outside 1 to {MAX_RANK:,}.")
                 if of_pages and plain_url and not page_url:
@@ -120,29 +161,52 @@ def _gather(plan: Plan, table: Table, source: Source, engine: str) -> dict[tuple
                     draft = plan.drafts.describe(
                         source, name, image_url, thumbnail_url, page_url, sha256.lower()
                     )
-                rows.append((number, Entry(position, draft, page_url, thumbnail_url, title, snippet)))
+                rows.numbers.append(number)
+                rows.entries.append(Entry(position, draft, page_url, thumbnail_url, title, snippet))
+                if scored:
+                    rows.scores.append(score_in(score))
+                    decimal_marks.update(mark for mark in ".," if mark in score)
+                    if len(decimal_marks) > 1:
+                        raise Refusal(f"Scores have both points and commas, so “{score}” is ambiguous.")
             except Refusal as cause:
                 raise RowError(table.name, number, cause) from None
     return lists
 
 
+def _order_by_score(plan: Plan, table: Table, lists: list[Rows]) -> None:
+    for rows in lists:
+        best_first = sorted(range(len(rows.scores)), key=rows.scores.__getitem__, reverse=True)
+        for rank, index in enumerate(best_first, start=1):
+            rows.entries[index] = rows.entries[index]._replace(rank=rank)
+    if lists:
+        tied = any(len(set(rows.scores)) < len(rows.scores) for rows in lists)
+        ties = " Equal scores keep the order of their rows." * tied
+        plan.notes.append(f"{table.name} has no ranks, so its lists go by score, highest first.{ties}")
+
+
 def _in_rank_order(plan: Plan, table: Table, rows: Rows, first_rank: int) -> list[Entry]:
+    entries = rows.entries
+    if rows.empty_row:
+        if entries:
+            raise RowError(table.name, rows.empty_row, "This result has no document, image_url or page_url.")
+        plan.notes.append(
+            f"{table.name}, row {rows.empty_row}: taken to say that the engine returned nothing."
+        )
+        return []
     row_of_rank: dict[int, int] = {}
-    entries = []
-    for number, entry in rows:
-        if entry is None:
-            if len(rows) > 1:
-                raise RowError(table.name, number, "This result has no document, image_url or page_url.")
-            plan.notes.append(f"{table.name}, row {number}: taken to say that the engine returned nothing.")
-            return []
-        if (earlier := row_of_rank.setdefault(entry.rank, number)) != number:
-            cause = f"Rank {entry.rank} of this query and engine is already in row {earlier}."
+    for number, entry in zip(rows.numbers, entries, strict=True):
+        if entry.rank in row_of_rank:
+            cause = f"Rank {entry.rank} of this query and engine is already in row {row_of_rank[entry.rank]}."
             raise RowError(table.name, number, cause)
-        entries.append(entry if first_rank else entry._replace(rank=entry.rank + 1))
-    entries.sort(key=lambda entry: entry.rank)
-    if skipped := entries[-1].rank - len(entries):
+        row_of_rank[entry.rank] = number
+    if not first_rank:
+        entries[:] = [entry._replace(rank=entry.rank + 1) for entry in entries]
+    entries.sort(key=attrgetter("rank"))
+    if (skipped := entries[-1].rank - len(entries)) and not table.cut_short:
         where = f"The list that starts here skips {count(skipped, 'rank')} of {entries[-1].rank}."
         if skipped >= len(entries):
-            raise RowError(table.name, rows[0][0], f"{where} Ranks count from 1 for each query and engine.")
-        plan.notes.append(f"{table.name}, row {rows[0][0]}: {where} The gaps count as unjudged.")
+            raise RowError(
+                table.name, rows.numbers[0], f"{where} Ranks count from 1 for each query and engine."
+            )
+        plan.notes.append(f"{table.name}, row {rows.numbers[0]}: {where} The gaps count as unjudged.")
     return entries

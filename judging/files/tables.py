@@ -3,18 +3,22 @@
 import csv
 import io
 import re
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import islice
 from typing import Any
 
-import chardet
-
 from engines.refusal import Refusal
-from judging.files.columns import column_name, is_query_column, known_columns, names_documents
+from judging.files.columns import FACET, IGNORED, column_name, is_query_column, known_columns, names_documents
+from judging.files.encodings import decoded as decoded
+from judging.files.encodings import doubts, encoding_of
+from judging.files.options import Options
 
-ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252", "cp1254"]
+UNSAID = Options()
+DELIMITERS = ",;\t|"
+TOP = 2**16  # characters, within which the header is
 HEADER_WITHIN = 30  # rows: a title and notes may come first
 # A spreadsheet would run such a cell. An apostrophe stops that, and is taken off again on import.
 FORMULA = re.compile(r"'*[=+\-@\t\r]")
@@ -44,6 +48,9 @@ class Table:
     kind: str = ""  # queries, results or judgements, where the format leaves no doubt
     delimiter: str = ""  # of delimited text only
     query: str = ""  # for a file without a query column: it becomes the last one
+    titles: Sequence[str] = ()  # the header as the file spells it
+    notes: Sequence[str] = ()  # on how it was read
+    cut_short: bool = False  # only its first rows are here, for a preview
 
     @classmethod
     def of_rows(
@@ -54,22 +61,27 @@ class Table:
         def grid() -> Numbered:
             return enumerate(rows() if callable(rows) else rows, start=1)
 
-        return likeliest(_headed(cls(name, grid, 0, []))) or cls(name, grid, 0, [])
+        table = cls(name, grid, 0, [])
+        return likeliest(_headed(table, grid())) or table
 
     @classmethod
     def of_records(
         cls, name: str, header: Sequence[str], rows: Callable[[], Numbered], *, kind: str = ""
     ) -> "Table":
         """Rows below a known header, numbered from 1 as refusals should name them. `rows` is called often."""
-        return cls(name, rows, 0, _names(header), kind)
+        return cls(name, rows, 0, _names(header), kind, titles=list(header))
+
+    def title(self, index: int) -> str:
+        return (self.titles[index] if index < len(self.titles) else "") or f"column {index + 1}"
 
     def rows(self) -> Iterator[tuple[int, list[str]]]:
         """Each row that holds something, with its number as a spreadsheet shows it."""
         own_header = self.header[:-1] if self.query else self.header
         width = len(own_header)
         unnamed = [index for index, name in enumerate(own_header) if not name and index]
+        names = _names(self.titles) if self.header_row and width > 1 else []
         for number, row in self.grid():
-            cells = [cell.strip() for cell in row]
+            cells = list(map(str.strip, row))
             if number <= self.header_row or not any(cells):
                 continue
             if len(cells) != width or unnamed:
@@ -81,16 +93,17 @@ class Table:
                 continue  # the end of a table that was pasted from Markdown
             if self.delimiter and "'" in "".join(cells):
                 cells = list(map(_unguarded, cells))
-            if width > 1 and cells[1].lower() == own_header[1] and _names(cells) == own_header:
+            if names and cells[1].casefold() == names[1] and _names(cells) == names:
                 continue  # files joined end to end repeat their header
             yield number, [*cells[:width], self.query] if self.query else cells
 
 
-def _delimited(name: str, text: str, delimiter: str, *, strict: bool = True) -> Numbered:
-    lines = (match[0] for match in re.finditer(r"[^\r\n]*(?:\r\n|\r|\n|\Z)", text))
+def _delimited(
+    name: str, lines: Callable[[], Iterable[str]], delimiter: str, *, strict: bool = True
+) -> Numbered:
     number = 0
     try:
-        reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=strict)
+        reader = csv.reader(lines(), delimiter=delimiter, skipinitialspace=True, strict=strict)
         for number, row in enumerate(reader, start=1):
             yield number, row
     except csv.Error as error:
@@ -98,20 +111,54 @@ def _delimited(name: str, text: str, delimiter: str, *, strict: bool = True) -> 
         raise RowError(name, number + 1, cause) from None
 
 
-def _headed(table: Table, top: Numbered | None = None) -> Iterator[Table]:
-    for number, cells in islice(top or table.grid(), HEADER_WITHIN):
+def _headed(table: Table, top: Numbered) -> Iterator[Table]:
+    for number, cells in islice(top, HEADER_WITHIN):
         if "".join(cells).strip():
-            yield replace(table, header_row=number, header=_names(cells))
+            titles = [_unguarded(cell.lstrip("\ufeff").strip()) for cell in cells]
+            yield replace(table, header_row=number, header=_names(cells), titles=titles)
 
 
-def likeliest(candidates: Iterable[Table]) -> Table | None:
-    """A title can read “Queries” too, so the header is the row that names the most."""
+def _recognised(table: Table, options: Options) -> tuple[bool, int]:
+    """Whether its header names the query's column, and how many columns in all."""
+    names = _names(table.titles)
+    given = {column_name(theirs) for _, theirs in options.columns if not theirs.lstrip("#").isdigit()}
+    matched = len(given.intersection(names))
+    return any(map(is_query_column, names)) or matched > 0, known_columns(names) + matched
+
+
+def has_header(table: Table, options: Options) -> bool:
+    """One known word is not enough: “relevant” may as well be a grade."""
+    named, known = _recognised(table, options)
+    return named or known > 1 or (bool(table.header) and not table.header_row)
+
+
+def likeliest(candidates: Iterable[Table], options: Options = UNSAID) -> Table | None:
+    """A title can read “Queries” too, so the header is the row that names the most, or else the widest."""
 
     def fit(each: Table) -> tuple[int, ...]:
-        named = any(map(is_query_column, each.header))
-        return named, known_columns(each.header), -each.header_row, len(each.header)
+        if has_header(each, options) or (options.query and names_documents(each.header)):
+            return 1, *_recognised(each, options), -each.header_row, len(each.header)
+        return 0, sum(map(bool, each.header)), -each.header_row
 
-    return max(candidates, key=fit, default=None)
+    row, tables = options.header_row, list(candidates)
+    if row and tables and all(each.header_row != row for each in tables):
+        raise RowError(
+            tables[0].name, row, f"The header must be a filled row within the first {HEADER_WITHIN}."
+        )
+    best = max((each for each in tables if not row or each.header_row == row), key=fit, default=None)
+    if best is None or row != 0:
+        return best
+    width = max(len(each.header) for each in tables if each.delimiter == best.delimiter)
+    return replace(best, header_row=0, header=[IGNORED] * width, titles=[])
+
+
+def with_header(table: Table, options: Options) -> Table:
+    """A sheet's header is looked for again, if there is more to go by."""
+    if not table.header_row:
+        return replace(table, titles=table.titles or table.header)
+    if options.header_row is None and not options.columns and not options.query:
+        return table
+    return likeliest(_headed(table, table.grid()), options) or table
 
 
 def _unguarded(cell: str) -> str:
@@ -122,48 +169,54 @@ def _names(cells: Sequence[str]) -> list[str]:
     return [column_name(_unguarded(cell)) for cell in cells]
 
 
-def decoded(name: str, data: bytes) -> str:
-    try:
-        found = chardet.detect(data, max_bytes=len(data) or 1, include_encodings=ENCODINGS)
-        text = data.decode(found["encoding"] or "utf-8")
-    except UnicodeDecodeError:
-        text = "\0"
-    if "\0" in text:
-        raise Refusal(f"{name} is not a text table. Save it as CSV, in UTF-8.")
-    return text
-
-
-def possible_tables(name: str, text: str, delimiters: str = ",;\t|") -> Iterator[Table]:
+def possible_tables(name: str, text: str, delimiters: str = DELIMITERS) -> Iterator[Table]:
     """One for each delimiter and each row that could be the header."""
+    return _possible(name, partial(_lines, text.encode(), "utf-8"), text[:TOP], delimiters)
+
+
+def _lines(data: bytes, encoding: str) -> io.TextIOWrapper:
+    return io.TextIOWrapper(io.BytesIO(data), encoding, newline="")
+
+
+def _possible(name: str, lines: Callable[[], Iterable[str]], top: str, delimiters: str) -> Iterator[Table]:
     for delimiter in delimiters:
-        table = Table(name, partial(_delimited, name, text, delimiter), 0, [], delimiter=delimiter)
-        yield from _headed(table, _delimited(name, text[: 2**16], delimiter, strict=False))
+        table = Table(name, partial(_delimited, name, lines, delimiter), 0, [], delimiter=delimiter)
+        first_lines = partial(io.StringIO, top, newline="")
+        yield from _headed(table, _delimited(name, first_lines, delimiter, strict=False))
 
 
 def read_table(name: str, data: bytes, *, query: str = "") -> Table:
-    if not data.strip():
+    return checked(delimited_table(name, data, Options(query=query)), query=query)
+
+
+def delimited_table(name: str, data: bytes, options: Options) -> Table:
+    if not data or data.isspace():
         raise Refusal(f"{name} is empty.")
-    if data.startswith(b"\x1f\x8b"):
-        raise Refusal(f"{name} is gzipped. Unpack it, and import the CSV file.")
-    text = decoded(name, data)
+    encoding = encoding_of(name, data, options.encoding)
+    lines = partial(_lines, data, encoding)
+    text = lines().read(TOP)
     for other, pattern in OTHER_FORMATS.items():
         if pattern.match(text):
-            raise Refusal(f"{name} is {other}, which cannot be imported. Save it as CSV.")
-    table = likeliest(possible_tables(name, text))
+            raise Refusal(f"{name} is {other} that cannot be read as a table. Save it as CSV.")
+    table = likeliest(_possible(name, lines, text, DELIMITERS), options)
     if table is None:
         raise Refusal(f"{name} is empty.")
-    return checked(table, query=query)
+    return replace(table, notes=[] if options.encoding else doubts(name, data, encoding))
 
 
 def checked(table: Table, *, query: str = "") -> Table:
     name = table.name
     if not any(map(is_query_column, table.header)) and not (query and names_documents(table.header)):
-        raise Refusal(f"{name} has no “query” column. Its first row should name the columns.")
+        raise Refusal(
+            f"{name} has no “query” column. Name the columns in its first row, "
+            "or say which is which (--column query=NAME)."
+        )
     if query:
         if any(map(is_query_column, table.header)):
             raise Refusal(f"{name} names its queries itself, so do not also name one (“{query}”).")
         table = replace(table, header=[*table.header, "query"], query=query)
-    if repeated := [column for column in table.header if column and table.header.count(column) > 1]:
+    counts = Counter(column for column in table.header if column not in ("", IGNORED, "grade"))
+    if repeated := [column.removeprefix(FACET) for column, times in counts.items() if times > 1]:
         raise RowError(name, table.header_row, f"Two columns are called “{repeated[0]}”.")
     return table
 

@@ -5,7 +5,7 @@ from judging.models.people import Member
 
 
 class Upload(models.Model):
-    """A saved page that waits for its member to check it. Only what was read from it is here."""
+    """What waits for its member to check it: all that was read from a saved page, or tables on disk."""
 
     member = models.ForeignKey(Member, models.CASCADE, related_name="uploads")
     name = models.TextField()
@@ -16,3 +16,6 @@ class Upload(models.Model):
     engine = models.TextField(blank=True)
     query = models.TextField(blank=True)
     screens = models.BooleanField(default=False)
+    # Tables only.
+    folder = models.CharField(max_length=32, blank=True, default="")
+    choices = models.JSONField(default=dict, blank=True)

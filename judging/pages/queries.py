@@ -70,10 +70,8 @@ def queries(request: HttpRequest, slug: str) -> HttpResponse:
     if request.method == "POST":
         with showing_refusal(request):
             facets = {name: request.POST.get(name, "") for name in USUAL_FACETS}
-            import_uploads(
-                request, member, kind="queries", pasted=_pasted(request.POST.get("text", ""), facets)
-            )
-            return redirect("queries", slug)
+            pasted = _pasted(request.POST.get("text", ""), facets)
+            return import_uploads(request, member, kind="queries", pasted=pasted) or redirect("queries", slug)
     search = request.GET.get("search", "").strip()
     found = study.queries.filter(Q(text__icontains=search) | Q(key=search))
     found = found.annotate(reference_count=Count("references")).order_by("id")

@@ -1,46 +1,75 @@
-"""Importing from the browser."""
+"""Uploading from the browser."""
 
 from collections.abc import Sequence
 
 from django.contrib import messages
+from django.core.files.uploadedfile import UploadedFile
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.urls import reverse
 
 from engines.refusal import Refusal
+from judging.archives.reading import is_archive
+from judging.files import waiting_tables
+from judging.files.choices import Choices, TableChoices
 from judging.files.importing import Options, Outcome, import_files
+from judging.files.reading import is_saved_page
 from judging.files.sources import Source, from_upload
-from judging.models import Member
+from judging.models import Member, Upload
 from judging.pages.asking import Asking
 from judging.saved import waiting
-from judging.saved.arrivals import is_saved
-from judging.text import count
+from judging.text import count, tidy
+
+
+def _name(file: UploadedFile) -> str:
+    return file.name or "The file"
+
+
+def _sources(file: UploadedFile) -> list[Source]:
+    if is_archive(file):
+        raise Refusal(f"{_name(file)} is an archive of a whole study. Import it from the list of studies.")
+    return from_upload(_name(file), file, file.size or 0)
 
 
 def uploaded_files(request: HttpRequest) -> list[list[Source]]:
-    uploads = request.FILES.getlist("files")
-    return [from_upload(upload.name or "The file", upload, upload.size or 0) for upload in uploads]
+    return [_sources(file) for file in request.FILES.getlist("files")]
 
 
 def import_uploads(
     request: HttpRequest, member: Member, *, kind: str = "", pasted: Sequence[Source] = ()
 ) -> HttpResponse | None:
-    """Tables are imported at once. Saved pages wait to be checked, and the answer then leads to them."""
-    files = uploaded_files(request)
-    if pasted:
-        files.append(list(pasted))
-    if not files:
+    """Pasted text is imported at once. Files wait to be checked, and the answer then leads to them."""
+    files, question = request.FILES.getlist("files"), Asking(request, member.study).question
+    if not files and not pasted:
         raise Refusal("There is nothing to import yet. Choose a file first.")
-    engine, judge = (request.POST.get(name, "").strip() for name in ("engine", "judge"))
-    saved = [source for file in files if not kind and any(map(is_saved, file)) for source in file]
+    engine, judge = (tidy(request.POST.get(name, "").replace("\0", "")) for name in ("engine", "judge"))
+    options = Options(kind=kind, engine=engine, judge=judge)
+    if pasted:
+        report(request, import_files(question, [pasted], options, by=member))
+    saved: list[Source] = []
+    tables = []
+    for file in files:
+        sources = _sources(file)
+        if any(is_saved_page(source, options) for source in sources):
+            saved += sources
+        else:
+            tables.append(file)
     waiting.check_room(member, len(saved))
-    if tables := [file for file in files if kind or not any(map(is_saved, file))]:
-        options = Options(kind=kind, engine=engine, judge=judge)
-        report(request, import_files(Asking(request, member.study).question, tables, options, by=member))
-    if not saved:
-        return None
-    waiting.receive(member, saved, engine=engine)
-    messages.info(request, f"Not imported yet: {count(len(saved), 'file')} to check under “Saved pages”.")
-    return redirect("saved-pages", member.study.slug)
+    address = ""
+    if tables:
+        origin = request.resolver_match and request.resolver_match.url_name
+        usual = TableChoices(kind=kind, engine=engine, judge=judge)
+        choices = Choices(files=list(map(_name, tables)), origin=origin, question=question.key, usual=usual)
+        address = preview_url(member, waiting_tables.receive(member, tables, choices))
+    if saved:
+        waiting.receive(member, saved, engine=engine)
+        messages.info(request, f"Not imported yet: {count(len(saved), 'file')} to check under “Saved pages”.")
+        address = address or reverse("saved-pages", args=[member.study.slug])
+    return redirect(address) if address else None
+
+
+def preview_url(member: Member, upload: Upload) -> str:
+    return f"{reverse('preview', args=[member.study.slug])}?upload={upload.id}"
 
 
 def report(request: HttpRequest, outcome: Outcome) -> None:

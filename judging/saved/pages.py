@@ -13,8 +13,6 @@ from judging.saved import waiting
 from judging.saved.storing import foresee, previews
 from judging.text import tidy
 
-EXPIRED = "Those files no longer wait here: they were imported or dropped, or have expired."
-
 
 def saved_pages(request: HttpRequest, slug: str) -> HttpResponse:
     member = researcher_of(request, slug)
@@ -62,7 +60,7 @@ def _act(request: HttpRequest, member: Member) -> None:
     # Only the files that the form showed: another tab may have added more.
     uploads = [upload for upload in waiting.waiting_for(member) if str(upload.id) in form.getlist("upload")]
     if len(uploads) < len(form.getlist("upload")):
-        raise Refusal(EXPIRED)
+        raise Refusal(waiting.GONE)
     readable = [upload for upload in uploads if not upload.refusal]
     for upload in readable:
         _edit(upload, form)

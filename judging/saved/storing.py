@@ -3,13 +3,13 @@
 The partial `judging/saved/preview.html` shows one `preview`.
 """
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from engines.listing import Hit
 from engines.refusal import Refusal
 from judging.files.importing import Outcome, import_read, plan_import
+from judging.files.options import for_page
 from judging.files.plan import Plan
 from judging.models import Member, Study
 from judging.queries import mark_unblinded
@@ -19,7 +19,6 @@ from judging.studies import find_question
 
 __all__ = ["Arrival", "Preview", "foresee", "previews", "store"]
 
-OPTIONS = re.compile(r" \(--[^)]*\)")  # a page has fields in their place
 SHOWN = {"images": 8, "documents": 5}
 
 
@@ -70,7 +69,7 @@ def previews(member: Member, arrivals: Sequence[Arrival], *, unblind: bool = Tru
         try:
             query, engine = place(plan, arrival)
         except Refusal as refusal:
-            preview.refusal = OPTIONS.sub("", str(refusal))
+            preview.refusal = for_page(refusal)
         else:
             seen.append(query.row.pk)
             preview.engine, preview.new_engine = engine.name, not engine.pk

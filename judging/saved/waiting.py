@@ -1,11 +1,15 @@
 """Uploads that wait for their member to check them, and then to import or drop them."""
 
 import json
+import shutil
 from base64 import b64decode, b64encode
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import asdict, replace
 from datetime import datetime, timedelta
+from pathlib import Path
 
+from django.conf import settings
 from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
@@ -21,17 +25,32 @@ from judging.saved.storing import store
 
 KEPT_FOR = timedelta(hours=24)
 MAX_WAITING = 100
+GONE = "Those files no longer wait here: they were imported or dropped, or have expired."
+
+
+def folder_of(upload: Upload) -> Path:
+    return _folders() / upload.folder
+
+
+def _folders() -> Path:
+    return Path(settings.HOME) / "waiting"
 
 
 def sweep_expired() -> None:
     expired = Upload.objects.filter(created_at__lt=timezone.now() - KEPT_FOR)
     if expired.exists():  # a delete would take SQLite's write lock even for nothing
         expired.only("id").delete()
+    # By age, since a row also goes with its member or its study.
+    for first_file in _folders().glob("*/0"):
+        with suppress(FileNotFoundError):
+            if first_file.stat().st_mtime < (timezone.now() - KEPT_FOR).timestamp():
+                shutil.rmtree(first_file.parent, ignore_errors=True)
 
 
-def waiting_for(member: Member) -> QuerySet[Upload]:
+def waiting_for(member: Member, *, tables: bool = False) -> QuerySet[Upload]:
     sweep_expired()
-    return member.uploads.order_by("id")
+    uploads = member.uploads.exclude(folder="") if tables else member.uploads.filter(folder="")
+    return uploads.order_by("id")
 
 
 def check_room(member: Member, files: int) -> None:
@@ -63,10 +82,14 @@ def commit(member: Member, uploads: Sequence[Upload]) -> Outcome:
     return outcome
 
 
-@transaction.atomic
 def drop(member: Member, uploads: Sequence[Upload]) -> None:
-    member.uploads.filter(id__in=[upload.id for upload in uploads]).only("id").delete()
-    log(member.study_id, member, "saved pages cleared", files=[upload.name for upload in uploads])
+    folders = [folder_of(upload) for upload in uploads if upload.folder]
+    with transaction.atomic():
+        member.uploads.filter(id__in=[upload.id for upload in uploads]).only("id").delete()
+        event = "tables cleared" if folders else "saved pages cleared"
+        log(member.study_id, member, event, files=[upload.name for upload in uploads])
+    for folder in folders:
+        shutil.rmtree(folder, ignore_errors=True)
 
 
 def _packed(listing: Listing) -> bytes:

@@ -48,7 +48,7 @@ def patterns(request: HttpRequest, slug: str) -> HttpResponse:
             rows = preview(study, made)
             effects = dict(Counter(row.effect for row in rows))
             context |= {"made": made, "rows": rows[:SHOWN], "more": len(rows[SHOWN:]), "effects": effects}
-            context["text"] = made.parts.text
+            context["text"] = made.text
     return study_page(
         request, member, "judging/design/patterns.html", "queries", section="patterns", **context
     )
