@@ -19,7 +19,7 @@ from judging.models import Document, Engine, Question
 from judging.pool import Pool, read_pools
 
 Names = dict[int, str]  # by a document's id
-POOLS_AT_ONCE = 20
+POOLS_AT_ONCE = 50
 
 
 def with_names(pools: Iterable[Pool]) -> Iterator[tuple[Pool, Names]]:
@@ -57,9 +57,9 @@ def _listing(name: str, word: str, number: int) -> tuple[str, str]:
 
 def _judged_only_elsewhere(pool: Pool) -> bool:
     """Reports leave such a query out as unjudged, but its qrels would make trec_eval score it 0."""
-    labelled = [item for item in pool.items.values() if item.label.grade is not None]
+    grades = [(item.label.grade, item.listed) for item in pool.items.values() if item.label.grade is not None]
     has_results = any(item.listed for item in pool.items.values())
-    return has_results and bool(labelled) and not any(item.listed for item in labelled)
+    return has_results and bool(grades) and not any(listed and grade >= 0 for grade, listed in grades)
 
 
 def qrels_lines(question: Question, consensus: str) -> Iterator[str]:

@@ -73,8 +73,8 @@ def main(memory: int, room: int) -> int:
             room -= sys.stdout.buffer.write(f"{line}\n".encode())
             if room < 0:
                 return TOO_LARGE
-    except calamine.CalamineError:
-        return UNREADABLE
+    except calamine.CalamineError as error:
+        return TOO_LARGE if "limit exceeded" in str(error) else UNREADABLE
     return 0
 
 

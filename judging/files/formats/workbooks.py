@@ -10,6 +10,7 @@ from functools import partial
 from pathlib import Path
 
 from engines.refusal import Refusal
+from judging.files.columns import known_columns
 from judging.files.formats.reading import File
 from judging.files.sources import MAX_TABLE_BYTES, ZIP_SIGNATURE
 from judging.files.tables import Table
@@ -40,7 +41,8 @@ def read(file: File) -> list[Table] | None:
             notes.append(f"{name} is hidden, and was left out.")
     if not tables:
         raise Refusal(f"{file.name} is empty, or all its sheets are hidden.")
-    return [replace(tables[0], notes=notes), *tables[1:]]
+    main = max(tables, key=lambda table: known_columns(table.header))  # the others may be passed over
+    return [replace(table, notes=notes) if table is main else table for table in tables]
 
 
 def _rows(lines: bytes) -> Iterator[list[str]]:
