@@ -1,35 +1,58 @@
-"""The HTTP API: who may call it, and how it says no."""
+"""The HTTP API: its routes, and how it says no."""
 
+from typing import Any
+
+from django.core.exceptions import SuspiciousOperation
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.http.multipartparser import MultiPartParserError
 from ninja import NinjaAPI
 from ninja.errors import ValidationError
-from ninja.utils import check_csrf
+from ninja.openapi.schema import OpenAPISchema
 
-from analytics.api import router as figures_router
+from analytics.api import analyses, reports, sharing
 from engines.refusal import Refusal
-from judging.access import SignInNeeded, bearer_token
-from judging.capturing.api import router as capturing_router
-from judging.grids.api import router as judging_router
+from evalsite.api_reference import Reference
+from judging.access import SignInNeeded
+from judging.api import fetching, files, invitations, people, queries, studies, targets, tokens
+from judging.api.doors import Bearer, Forged
+from judging.api.shapes import Problem
+from judging.capturing import api as capturing
+from judging.grids import api as grids
+
+ABOUT = (
+    "Send a token as “Authorization: Bearer TOKEN”. It acts as one member of one study; a researcher makes "
+    "one under Settings, API tokens. A request that is refused changes nothing, and is answered with "
+    '{"detail": "the cause"}.'
+)
+PROBLEMS = {
+    400: "Refused, for the reason given.",
+    401: "No valid token or session.",
+    403: "A session without its CSRF token, or someone who may not create a study.",
+    404: "It does not exist, or is not yours.",
+    422: "A field is missing, unknown or of the wrong type.",
+}
 
 
-class Forged(Exception):
-    pass
+class Api(NinjaAPI):
+    def get_openapi_schema(self, **options: Any) -> OpenAPISchema:
+        document = super().get_openapi_schema(**options)
+        document["components"]["schemas"]["Problem"] = Problem.model_json_schema()
+        problem = {"application/json": {"schema": {"$ref": "#/components/schemas/Problem"}}}
+        refusals = {status: {"description": why, "content": problem} for status, why in PROBLEMS.items()}
+        for methods in document["paths"].values():
+            for operation in methods.values():
+                operation["responses"] |= refusals
+        return document
 
 
-def not_forged(request: HttpRequest) -> bool:
-    """Each endpoint checks membership itself. A browser's cookie alone must not be enough to write."""
-    if bearer_token(request) is None:
-        if request.session.is_empty():
-            raise SignInNeeded
-        if check_csrf(request):
-            raise Forged
-    return True
-
-
-api = NinjaAPI(title="Evalsite", auth=not_forged, docs_url=None, openapi_url=None, urls_namespace="api")
-api.add_router("", judging_router)
-api.add_router("", figures_router)
-api.add_router("", capturing_router)
+api = Api(
+    title="Evalsite", version="1", description=ABOUT, auth=Bearer(), docs=Reference(), urls_namespace="api"
+)
+for routes in (
+    *(studies, queries, people, invitations, tokens, files, capturing, fetching, grids),
+    *(analyses, reports, targets, sharing),
+):
+    api.add_router("", routes.router)
 
 
 def _refuse(kind: type[Exception], status: int, message: str = "") -> None:
@@ -39,6 +62,8 @@ def _refuse(kind: type[Exception], status: int, message: str = "") -> None:
 
 
 _refuse(Refusal, 400)
+_refuse(MultiPartParserError, 400, "The body is not valid multipart/form-data.")
+_refuse(SuspiciousOperation, 400, "The request is too large, or has too many fields or files.")
 _refuse(SignInNeeded, 401, "Open your sign-in link, or send a valid token as `Authorization: Bearer TOKEN`.")
 _refuse(Forged, 403, "The request lacks this site's CSRF token. Reload the page.")
 _refuse(Http404, 404, "There is no such thing, or it is not yours.")

@@ -20,6 +20,7 @@ from judging.versions import touch_study
 
 LINK_DAYS = 30
 MAX_DAYS = 365
+USE_NOTED_EVERY = timedelta(minutes=10)  # so that a busy script does not cost a write with every request
 
 
 def digest(secret: str) -> str:
@@ -41,8 +42,16 @@ def valid_credentials() -> QuerySet[Credential]:
 
 
 def find_credential(secret: str, kind: Credential.Kind) -> Credential | None:
-    unexpired = Q(expires_at=None) | Q(expires_at__gt=timezone.now())
-    return valid_credentials().filter(unexpired, kind=kind, digest=digest(secret)).first()
+    now = timezone.now()
+    unexpired = Q(expires_at=None) | Q(expires_at__gt=now)
+    found = valid_credentials().filter(unexpired, kind=kind, digest=digest(secret)).first()
+    if (
+        found
+        and kind == Credential.Kind.TOKEN
+        and not (found.used_at and now - found.used_at < USE_NOTED_EVERY)
+    ):
+        Credential.objects.filter(id=found.id).update(used_at=now)
+    return found
 
 
 def lock_members(study_id: int) -> None:

@@ -51,8 +51,8 @@ def cautions(models: Sequence[EngineModel]) -> Iterator[str]:
     lengths = paging.lengths[np.concatenate([model.lists for model in models])]
     if not paging.listed_only and (short := int(((lengths > 0) & (lengths < depth)).sum())):
         yield (
-            f"{short:,} of {len(lengths):,} lists end above rank {depth}. Their totals assume that the engine "
-            "has more results; count listed results only if it does not."
+            f"{short:,} of {len(lengths):,} lists end above rank {depth}. Their totals assume that the "
+            "engine has more results; count listed results only if it does not."
         )
     if few := [model for model in models if model.usable < PAPERS_QUERIES]:
         queries = ", ".join(f"{model.usable} for {model.engine.name}" for model in few)
@@ -62,5 +62,5 @@ def cautions(models: Sequence[EngineModel]) -> Iterator[str]:
         if held is not None and wilson_interval(round(held * tried), tried)[1] < 0.93:
             yield (
                 f"The 95% interval held for only {held:.0%} of {tried:,} held-out queries of "
-                f"{model.engine.name}. Its lists remember more than two pages, so take its intervals as too narrow."
+                f"{model.engine.name}. Take its intervals as too narrow."
             )

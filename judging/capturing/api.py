@@ -33,7 +33,7 @@ def list_engines(request: HttpRequest, slug: str) -> list[Data]:
     return list(map(describing.describe_engine, coverage_of(researcher_of(request, slug).study)))
 
 
-@router.post("/studies/{slug}/engines")
+@router.post("/studies/{slug}/engines", openapi_extra=bodies.NewEngine.described())
 def add_engine(request: HttpRequest, slug: str) -> Data:
     by = researcher_of(request, slug)
     new = bodies.NewEngine.of(request)
@@ -42,7 +42,7 @@ def add_engine(request: HttpRequest, slug: str) -> Data:
     )
 
 
-@router.post("/studies/{slug}/engines/try")
+@router.post("/studies/{slug}/engines/try", openapi_extra=bodies.Attempt.described())
 def try_it(request: HttpRequest, slug: str) -> Data:
     by = researcher_of(request, slug)
     attempt = bodies.Attempt.of(request)
@@ -52,7 +52,7 @@ def try_it(request: HttpRequest, slug: str) -> Data:
     return describing.describe_listing(try_engine(adapter, values, attempt.query, by=by).listing)
 
 
-@router.put("/studies/{slug}/engines/{int:engine_id}")
+@router.put("/studies/{slug}/engines/{int:engine_id}", openapi_extra=bodies.EngineChange.described())
 def change_engine(request: HttpRequest, slug: str, engine_id: int) -> Data:
     by = researcher_of(request, slug)
     engine = get_object_or_404(by.study.engines, id=engine_id)
@@ -66,7 +66,7 @@ def read_plan(request: HttpRequest, slug: str) -> Data:
     return _plan(researcher_of(request, slug).study)
 
 
-@router.put("/studies/{slug}/capture-plan")
+@router.put("/studies/{slug}/capture-plan", openapi_extra=bodies.PlanChange.described())
 def change_plan(request: HttpRequest, slug: str) -> Data:
     by = researcher_of(request, slug)
     change = bodies.PlanChange.of(request)
@@ -84,7 +84,7 @@ def list_runs(request: HttpRequest, slug: str) -> Data:
     return {"pages": page.paginator.num_pages, "runs": [each.data() for each in progress_of(list(page))]}
 
 
-@router.post("/studies/{slug}/runs")
+@router.post("/studies/{slug}/runs", openapi_extra=bodies.NewRun.described())
 def add_run(request: HttpRequest, slug: str) -> Data:
     by = researcher_of(request, slug)
     new = bodies.NewRun.of(request)

@@ -1,6 +1,6 @@
 """What scripts may send to the capturing endpoints."""
 
-from typing import Literal, Self
+from typing import Any, Literal, Self
 
 from django.http import HttpRequest
 from pydantic import BaseModel, ConfigDict, ValidationError
@@ -20,6 +20,11 @@ class Body(BaseModel):
             first = error.errors()[0]
             # Unchained, since pydantic's own message quotes the input, which may hold a key.
             raise Refusal(f"{'.'.join(map(str, first['loc'])) or 'body'}: {first['msg']}") from None
+
+    @classmethod
+    def described(cls) -> dict[str, Any]:
+        """For the OpenAPI document."""
+        return {"requestBody": {"content": {"application/json": {"schema": cls.model_json_schema()}}}}
 
 
 class NewEngine(Body):

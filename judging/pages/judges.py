@@ -31,27 +31,30 @@ def _days(request: HttpRequest) -> int:
         raise Refusal("Give the days as a whole number.") from None
 
 
+def admit_invited(name: str, role: str | None, *, by: Member) -> Member:
+    """Call it in a transaction, which its refusals undo."""
+    member = admit(by.study, name=name, role=role if role == Member.Role.RESEARCHER else None, by=by)
+    # Their link opens more than a judge's, so it is never made in answer to a request for one.
+    if role == Member.Role.JUDGE and member.researches:
+        raise Refusal(f"{member.name} is already in this study, as {member.role}. Choose another name.")
+    # The researcher may not know of this namesake, and two people would become one judge.
+    if role and member.invitation:
+        raise Refusal(
+            f"Someone called {member.name} came by the link “{member.invitation.name}”. "
+            "Choose another name, or use New link in their row."
+        )
+    return member
+
+
 def _invite(request: HttpRequest, by: Member, days: int) -> list[tuple[Member, str]]:
     """Typed names come with a role; "New link" in a member's row comes without."""
     names = [name for name in request.POST.get("names", "").splitlines() if name.strip()]
     role = request.POST.get("role") or None
     if not 1 <= len(names) <= 200 or role not in (None, Member.Role.JUDGE, Member.Role.RESEARCHER):
         raise Refusal("Give from 1 to 200 names, one to a line.")
-    promotion = role if role == Member.Role.RESEARCHER else None
     with transaction.atomic():
-        invited = [admit(by.study, name=name, role=promotion, by=by) for name in names]
+        invited = [admit_invited(name, role, by=by) for name in names]
         for member in invited:
-            # Their link opens more than a judge's, so it is never made in answer to a request for one.
-            if role == Member.Role.JUDGE and member.researches:
-                raise Refusal(
-                    f"{member.name} is already in this study, as {member.role}. Choose another name."
-                )
-            # The researcher may not know of this namesake, and two people would become one judge.
-            if role and member.invitation:
-                raise Refusal(
-                    f"Someone called {member.name} came by the link “{member.invitation.name}”. "
-                    "Choose another name, or use New link in their row."
-                )
             if member != by:
                 withdraw(member, Credential.Kind.LINK, by=by)
         return [

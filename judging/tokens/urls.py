@@ -1,3 +1,8 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from judging.tokens import pages
+
+urlpatterns = [
+    path("tokens", pages.tokens, name="tokens"),
+    path("tokens/<int:token_id>/revoke", pages.revoke, name="revoke-token"),
+]

@@ -92,6 +92,8 @@ class Scene:
         url = "/" + re.sub(r"<(?:\w+:)?(\w+)>", lambda match: str((self.values | values)[match[1]]), route)
         body = json.dumps({"revision": 9, "grades": {}})
         replies = [client.generic(method, url, body, "application/json") for method in ("GET", "PUT", "POST")]
+        if route.startswith("api/"):
+            replies += [client.patch(url, {}, "application/json"), client.delete(url)]
         signing_in = [reply.status_code == 302 and reply.url.startswith("/sign-in") for reply in replies]
         return {
             401 if asked else reply.status_code for reply, asked in zip(replies, signing_in, strict=True)
@@ -129,9 +131,9 @@ def test_a_judge_reaches_only_the_judging_routes_and_their_own_grids(scene):
 
 def test_a_researcher_reaches_every_page_but_no_judges_grid(scene):
     researcher = scene.cast.researcher()
-    for route in sorted(inside_studies(), key=lambda route: "remove" in route):
+    for route in sorted(inside_studies(), key=lambda route: ("remove" in route, route.startswith("api/"))):
         statuses = scene.statuses(researcher.browser, route)
-        assert statuses == {404} if route in FOR_ONE_JUDGE else statuses <= {200, 302, 400, 422}, route
+        assert statuses == {404} if route in FOR_ONE_JUDGE else statuses <= {200, 204, 302, 400, 422}, route
 
 
 def test_nothing_sent_to_a_judge_tells_engine_rank_or_anothers_grade(scene):

@@ -53,10 +53,14 @@ def fit(counts: Counts, page_size: int, *, smooth: bool = True) -> Fit:
     pairs = _tally(shape[1:], last[pair], own[pair])
     triples = _tally(shape, before[triple], last[triple], own[triple])
 
-    by_step, by_step_unseen = _by_step(pairs)
-    first, first_unseen = _backed_off(pairs, by_step, by_step_unseen, smooth)
-    second, _ = _backed_off(triples, first, first_unseen, smooth)
-    return Fit(Chain(np.broadcast_to(first, shape)), Chain(second))
+    first, first_unseen = _backed_off(pairs[:-1], *_by_step(pairs[:-1]), smooth)
+    # Page 1 follows nothing, so it has no coarser model to trust: only enough to rule no count out.
+    opening = pairs[-1] + (WEIGHTS[0] / (page_size + 1) if smooth or not pairs[-1].any() else 0)
+    first_order = np.broadcast_to(np.vstack([first, opening / opening.sum()]), shape)
+    second_order = first_order.copy()
+    for part in np.s_[-1, :-1], np.s_[:-1, :-1]:  # page 2, and the pages below it
+        second_order[part] = _backed_off(triples[part], first, first_unseen, smooth)[0]
+    return Fit(Chain(first_order), Chain(second_order))
 
 
 def _tally(shape: tuple[int, ...], *indexes: Counts) -> Chances:
@@ -65,18 +69,21 @@ def _tally(shape: tuple[int, ...], *indexes: Counts) -> Chances:
 
 
 def _by_step(pairs: Chances) -> tuple[Chances, Chances]:
-    """The coarsest model: a count rises or falls as counts do anywhere. It rules nothing out.
+    """The coarsest model: a count moves as the counts near it do. It rules nothing out.
 
     Also each chance as it would be had one such page not been seen.
     """
-    states = pairs.shape[1]
-    last, own = np.indices((states, states))
-    landed = np.zeros_like(pairs)
-    steps = np.bincount((own - last + states - 1).ravel(), pairs[:states].ravel())
-    landing = np.clip(np.arange(states)[:, None] + np.arange(1 - states, states), 0, states - 1)
-    np.add.at(landed, (np.arange(states)[:, None], landing), steps)
-    seen = landed.sum(axis=1, keepdims=True)
-    return (landed + 1 / states) / (seen + 1), (np.maximum(landed - 1, 0) + 1 / states) / np.maximum(seen, 1)
+    states = len(pairs)
+    count, near, landed = np.indices((states,) * 3)
+    nearness = 0.5 ** (np.abs(count - near) * 10 / states)
+    moves = np.zeros_like(pairs)
+    np.add.at(moves, (count, np.clip(landed + count - near, 0, states - 1)), nearness * pairs)
+    seen = moves.sum(axis=1, keepdims=True)
+    floor = WEIGHTS[0] / 5
+    return (
+        (moves + floor / states) / (seen + floor),
+        (np.maximum(moves - 1, 0) + floor / states) / (np.maximum(seen - 1, 0) + floor),
+    )
 
 
 def _backed_off(

@@ -65,7 +65,7 @@ def page_means(counts: Counts) -> Chances:
 
 
 def covered(chain: Chain, counts: Counts) -> Chances:
-    """Per list: whether the interval from its first two pages holds the total of its unbroken judged pages."""
+    """Per list: whether the interval from pages 1 and 2 holds the total of those judged in a row."""
     totals, hits = Totals(chain), np.full(len(counts), np.nan)
     unbroken = np.cumprod(counts != UNKNOWN, axis=1).sum(axis=1)
     for pages in np.unique(unbroken[unbroken > GIVEN]).tolist():

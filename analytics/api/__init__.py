@@ -1,0 +1,1 @@
+"""The endpoints that give figures, to researchers."""
