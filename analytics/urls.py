@@ -16,6 +16,7 @@ from analytics.pages import (
 study_urls = [
     path("dashboard", dashboard.dashboard, name="dashboard"),
     path("analyses/<str:name>", analyses.analysis, name="analysis"),
+    path("", include("analytics.diagnostics.urls")),
     path("tables/<slug:table>.<slug:ending>", tables.download, name="table"),
     path("dashboard.csv", tables.download, {"table": "dashboard", "ending": "csv"}, name="dashboard-csv"),
     path("results/features.csv", tables.download, {"table": "features", "ending": "csv"}),

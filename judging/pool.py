@@ -18,6 +18,7 @@ from judging.models import (
     Grid,
     Judgement,
     Member,
+    PageImage,
     Purpose,
     Question,
     Result,
@@ -27,6 +28,7 @@ from judging.scales import CANNOT
 # A document without a picture is a group of its own. Groups of pictures are never negative.
 GROUP = Coalesce("document__group", -F("document"))
 SCREEN_DEPTH = 10
+UNRANKED = 1 << 30  # below any list's top ranks
 UNJUDGED = Label(None)
 NOBODY: frozenset[int] = frozenset()  # shared, since few items have any
 
@@ -151,10 +153,19 @@ _snippets = compiled(
     ),
     plain=True,
 )
+_page_images = compiled(
+    lambda ids: (
+        PageImage.objects.filter(page__askings__query__in=ids, page__askings__gathered=True)
+        .order_by("document")
+        .values_list("page__askings__query", "document", GROUP, F("document__width") * F("document__height"))
+    ),
+    plain=True,
+)
 _judgements = compiled(
-    lambda question, ids: (
+    lambda question, ids, foreign_kind: (
         Judgement.objects.filter(question=question, query__in=ids, answer__isnull=False)
         .exclude(document__status=Document.Status.RETIRED)
+        .exclude(document__kind=foreign_kind)
         .order_by("judged_at", "id")
         .values_list("query", "document", GROUP, "member", "purpose", "answer", "grid", "unblinded")
     ),
@@ -179,7 +190,10 @@ def read_pools(question: Question, query_ids: Iterable[int]) -> Iterator[Pool]:
         pools = {query_id: Pool(query_id) for query_id in ids}
         for query_id in _ungrouped(ids) if subject == Question.Key.RELEVANCE else ():
             pools[query_id].ungrouped = True
-        _read_lists(pools, subject)
+        if subject == Question.Key.PAGE_IMAGE:
+            _read_page_images(pools)
+        else:
+            _read_lists(pools, subject)
         _read_judgements(pools, question, silenced)
         for pool in pools.values():
             for item in pool.items.values():
@@ -220,6 +234,13 @@ def _read_lists(pools: dict[int, Pool], subject: str) -> None:
             item.pending = True
 
 
+def _read_page_images(pools: dict[int, Pool]) -> None:
+    """No list ranks them. Pages that are still to come are not waited for: they may take hours."""
+    for query_id, document_id, group, pixels in _page_images(list(pools)):
+        item = pools[query_id].place(document_id, group)
+        item.listed, item.rank, item.shown, item.shown_pixels = True, UNRANKED, document_id, pixels
+
+
 def _read_snippets(current: dict[int, tuple[Pool, RankedList]]) -> None:
     for capture_id, rank, page_id, group, snippet_id, status in _snippets(list(current)):
         pool, ranked = current[capture_id]
@@ -242,7 +263,9 @@ def _label_blanks(pool: Pool, question: Question) -> None:
 
 
 def _read_judgements(pools: dict[int, Pool], question: Question, silenced: set[int]) -> None:
-    judgements = _judgements(question.id, list(pools))
+    # A page's image is no result, even if a file of its grades was imported under another question.
+    foreign_kind = "" if question.subject == Question.Key.PAGE_IMAGE else Document.Kind.ON_PAGE.value
+    judgements = _judgements(question.id, list(pools), foreign_kind)
     judging, gold = Purpose.JUDGING.value, Purpose.GOLD.value
     open_grids = set(_open_grids(list(pools)))
     for query_id, document_id, group, member_id, purpose, answer, grid_id, unblinded in judgements:

@@ -15,7 +15,7 @@ from judging.scales import NAMED_SCALES, SCREEN_SCALE, Scale
 from judging.versions import touch_study
 
 MAX_OVERLAP = 50
-ASKING_ORDER = (Question.Key.SCREEN, Question.Key.SNIPPET, Question.Key.RELEVANCE)
+ASKING_ORDER = (Question.Key.SCREEN, Question.Key.SNIPPET, Question.Key.RELEVANCE, Question.Key.PAGE_IMAGE)
 WEB_DEPTH = 10
 SLUG = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,63}")
 
@@ -57,6 +57,8 @@ def ask_screen(study: Study) -> Question:
 
 def engines_of(question: Question) -> list[Engine]:
     """Those whose lists this question is asked about."""
+    if question.subject == Question.Key.PAGE_IMAGE:
+        return []
     return list(question.study.engines.filter(screens=question.key == Question.Key.SCREEN))
 
 

@@ -32,9 +32,13 @@ class _Folding(dict[int, str]):
 _FOLDING = _Folding()
 
 
+def folded(text: str) -> str:
+    """Without case and accents, and with a space for all that is no part of a word."""
+    return unicodedata.normalize("NFC", unicodedata.normalize("NFKD", text).casefold().translate(_FOLDING))
+
+
 def _runs(text: str) -> list[tuple[str, str]]:
-    folded = unicodedata.normalize("NFKD", text).casefold().translate(_FOLDING)
-    return RUN.findall(unicodedata.normalize("NFC", folded))
+    return RUN.findall(folded(text))
 
 
 def _pairs(run: str) -> Iterator[str]:

@@ -45,7 +45,8 @@ def deal(
 ) -> Grid:
     documents = [item.shown for item in (*items, *checks) if item.shown]
     shuffler.shuffle(documents)
-    by_look = question.study.look_alike and _all_pictures([*items, *checks])
+    has_fingerprints = _all_pictures([*items, *checks]) and question.subject != Question.Key.PAGE_IMAGE
+    by_look = question.study.look_alike and has_fingerprints
     return Grid.objects.create(
         member=member,
         question=question,

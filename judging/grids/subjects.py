@@ -12,11 +12,12 @@ from judging.models import Document, Grid
 SIZES = {"thumbnail": "thumbnail", "image": "large"}
 COPY = "copy"
 ADDRESS_LIMIT = 200
+PICTURE_KINDS = (Document.Kind.IMAGE.value, Document.Kind.ON_PAGE.value)
 
 _texts = compiled(
     lambda ids: (
         Document.with_unready.filter(id__in=ids)
-        .exclude(kind=Document.Kind.IMAGE)
+        .exclude(kind__in=PICTURE_KINDS)
         .values_list("id", "kind", "title", "text", "page_url")
     )
 )

@@ -7,7 +7,7 @@ from engines.refusal import Refusal
 from judging.access import member_of, named_query, own_grid
 from judging.compiled import compiled
 from judging.grids.agenda import agenda_of, noun_for
-from judging.grids.subjects import COPY
+from judging.grids.subjects import COPY, PICTURE_KINDS
 from judging.models import RULINGS, Document, Purpose, Reference
 from judging.pictures import picture_response
 from judging.webpages.copies import copy_response
@@ -52,7 +52,7 @@ def picture(request: HttpRequest, key: str, position: int, size: str) -> HttpRes
     if position >= len(grid.documents):
         raise Http404
     ((kind, sha256),) = _stored(grid.documents[position])
-    if kind == Document.Kind.IMAGE:
+    if kind in PICTURE_KINDS:
         return picture_response(sha256, size)
     if kind != Document.Kind.PAGE or size != COPY:
         raise Http404

@@ -9,6 +9,7 @@ from engines.webpages.content import MAX_BYTES, Content, File, Forward, Unviewab
 from engines.webpages.images import Stored, missing, store_image
 from engines.webpages.obstacles import EMPTY
 from engines.webpages.reader import Interrupted, Reader
+from judging.diagnostics.page_images import gather_due
 from judging.fetching.downloads import Downloads
 from judging.fetching.fetcher import Fetcher
 from judging.fetching.pending import Job, Source, Status, host_of
@@ -46,6 +47,7 @@ class PageFetcher(Fetcher[PageJob]):
 
     def record(self, finished: list[PageJob]) -> None:
         jobs.record(finished)
+        gather_due()
 
     def receive(self, job: Job, outcome: Reply | FetchError) -> None:
         if not isinstance(job, PageJob):

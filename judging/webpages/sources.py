@@ -1,5 +1,8 @@
 """The pages that image results came from. No result points at them, so they enter no pool."""
 
+from collections.abc import Iterable
+from typing import Any
+
 from django.db import transaction
 from django.db.models import Max
 
@@ -31,9 +34,15 @@ def request_source_pages(study: Study, *, top: int | None = None, by: Member | N
     if top is not None:
         results = results.filter(rank__lte=top)
     addresses = results.order_by("rank", "capture").values_list("page_url", flat=True)
-    pages = {source_name(url): url for url in addresses.iterator() if host_of(url)}
-    if not pages:
+    wanted = [url for url in addresses.iterator() if host_of(url)]
+    if not wanted:
         raise Refusal("None of these results names the page that it came from. Add a page_url column.")
+    return request_pages(study, wanted, by=by, top=top)
+
+
+def request_pages(study: Study, addresses: Iterable[str], *, by: Member | None, **details: Any) -> int:
+    """Returns how many are new."""
+    pages = {source_name(url): url for url in addresses if host_of(url)}
     columns, added = ["study_id", "name", "kind", "page_url", "host", "status"], 0
     for some in bulk.chunks(pages.items(), CHUNK // 5):
         rows = [
@@ -41,10 +50,15 @@ def request_source_pages(study: Study, *, top: int | None = None, by: Member | N
         ]
         with transaction.atomic():
             if new := bulk.insert(Document, columns, rows, "ON CONFLICT DO NOTHING RETURNING id"):
-                log(study.id, by, "source pages requested", top=top, pages=len(new))
+                log(study.id, by, "source pages requested", **details, pages=len(new))
                 wake_on_commit("archive_pages")
         added += len(new)
     return added
+
+
+def is_gone(reason: str) -> bool:
+    """Of a page that failed. One that blocks us, or is too slow, is still there."""
+    return reason.endswith(("(404)", "(410)")) or reason.startswith("There is no host named")
 
 
 def document_of_page(result: Result) -> Document | None:

@@ -2,6 +2,7 @@
 
 import time
 
+from judging.diagnostics.page_images import gather_due, ungathered
 from judging.duplicates.queue import ready
 from judging.duplicates.run import GROUPING
 from judging.fetching import pending
@@ -32,11 +33,12 @@ def _other_work_waits() -> bool:
 
 
 def is_due(study_id: int | None = None) -> bool:
-    return pending.due(study_id, Kind.PAGE).exists()
+    return pending.due(study_id, Kind.PAGE).exists() or ungathered().exists()
 
 
 def work_on_due() -> None:
     """What others hold, or what waits for a retry, is left to a later sweep."""
+    gather_due()  # left by a worker that was stopped
     if is_due():
         _YieldingFetcher().run()
 
@@ -44,7 +46,7 @@ def work_on_due() -> None:
 def archive_all(study_id: int) -> None:
     """Work until each of the study's pages is archived or has failed, whoever else is at it."""
     while pending.pending(study_id, Kind.PAGE).exists():
-        if is_due(study_id):
+        if pending.due(study_id, Kind.PAGE).exists():
             PageFetcher(study_id).run()
         else:
             time.sleep(0.05)

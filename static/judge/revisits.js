@@ -65,7 +65,7 @@ export class Revisits extends Emitter {
 
   #row({ id, query, purpose, asks, noun, size, answered, finished, created_at }) {
     const when = new Date(created_at).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
-    const facts = [purpose === "practice" && "practice", asks === "screen" && "meaning", !finished && "open", `${answered} of ${count(size, noun)}`, when];
+    const facts = [purpose === "practice" && "practice", asks === "screen" && "meaning", asks === "page-image" && "from pages", !finished && "open", `${answered} of ${count(size, noun)}`, when];
     const row = filled("grid-template", { b: query, small: facts.filter(Boolean).join(" · ") });
     row.addEventListener("click", () =>
       this.#attempt(async () => {

@@ -11,6 +11,7 @@ from django.utils import timezone
 
 from engines.refusal import Refusal
 from judging.accounts import owner_account, owner_token
+from judging.diagnostics.targets import set_target
 from judging.invitations.links import create_link
 from judging.members import admit
 from judging.models import Connection, Credential, Event, Page
@@ -65,6 +66,7 @@ class Scene:
         page = cast.study.documents.create(name="page", kind="page", status="ok")
         Page.objects.create(document=page, body=archive().add(b"<p>Roses"))
         self.page_id = page.id
+        set_target(query, archive().read(cast.study.documents.first().sha256), page_url="", by=None)
         self.values = {
             "slug": cast.slug,
             "key": self.grid["id"],

@@ -1,0 +1,1 @@
+"""What the analyses of irrelevant images share."""
