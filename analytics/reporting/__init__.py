@@ -56,7 +56,7 @@ def _part(study: Study, scope: Scope, notes: list[str]) -> Part:
     own = [each for each in caveats(selection, [main_measure(selection.labels)]) if each not in notes]
     sections = sections_of(selection, scope, said={*notes, *own})
     if any(section.provisional for section in sections):
-        own.insert(0, "Judging is not finished. The figures are provisional, and each states its coverage.")
+        own.insert(0, "These figures are provisional and may still change. Each states its coverage.")
     paragraphs = [
         [*query_methods(selection), *engine_methods(selection)],
         list(judging_methods(selection)),

@@ -39,7 +39,7 @@ def judging_methods(selection: Selection) -> Iterator[str]:
         yield "Labels were estimated from the grades by Dawid and Skene’s model of each judge’s errors."
     elif (votes > 1).any():
         yield "An item’s label is the median of its grades, and the lower one where the middle two differ."
-    if disputed := int(labels.item_disputed[_pooled_items(selection)].sum()):
+    if disputed := int(labels.item_disputed[np.unique(_pooled_items(selection))].sum()):
         yield f"{count(disputed, 'item')} {'is' if disputed == 1 else 'are'} still disputed."
 
 
@@ -99,6 +99,8 @@ def _judges(selection: Selection, judge_ids: set[int], votes: np.ndarray) -> Ite
         yield "No item was graded by more than one judge, so agreement could not be measured."
     elif votes[votes > 0].min() == votes.max():
         yield f"Each of those items had {votes.max()} judges."
+    elif shared == graded:
+        yield "Each of those items had two or more judges."
     else:
         yield f"Of those items, {shared:,} ({Share(shared, graded).percent}) had two or more judges."
     apart = [member.id for member in members if not member.counted]
@@ -131,8 +133,8 @@ def _blinding(selection: Selection) -> Iterator[str]:
         yield f"{some(dealt)} given in grids that showed no engine, rank or other judge’s grade."
     if dealt_open:
         yield (
-            f"Of those, {dealt_open:,} ({Share(dealt_open, dealt).percent}) {were(dealt_open)} not blind: the judge "
-            "may have seen the query’s ranking or others’ grades."
+            f"Of those, {dealt_open:,} ({Share(dealt_open, dealt).percent}) {were(dealt_open)} not blind: "
+            "the judge may have seen the query’s ranking or others’ grades."
         )
     if imported := every - dealt:
         marked = f", though {imported_open:,} came marked as unblinded" * bool(imported_open)

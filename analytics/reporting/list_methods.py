@@ -42,7 +42,7 @@ def query_methods(selection: Selection) -> Iterator[str]:
     kept, left = selection.chosen & ~labels.excluded, selection.chosen & labels.excluded
     queries = count(int(kept.sum()), "query", "queries")
     whole = "" if selection.chosen.all() else f", chosen from the study’s {len(labels.queries):,}"
-    yield f"The figures are about {queries}{whole}."
+    yield f"We used {queries}{whole}."
     for facet in small_facets(selection)[:MOST_FACETS] if kept.any() else []:
         sizes = Counter(compress(selection.values_of(facet), kept))
         parts = (f"{size:,} {value or 'without one'}" for value, size in sizes.items())

@@ -13,7 +13,7 @@ from analytics.findings import Chart, Column, Sheet
 from analytics.svg.figure import svg_of
 from analytics.svg.series import Undrawable
 
-MOST_ROWS, LONGEST_CELL = 60, 600
+MOST_ROWS, LONG_CELL, LONGEST_CELL = 60, 40, 600
 WIDE_FROM = 8  # columns, which then get smaller type
 
 
@@ -21,7 +21,7 @@ WIDE_FROM = 8  # columns, which then get smaller type
 class Table:
     sheet: Sheet
     columns: list[Column]
-    rows: list[list[tuple[Column, str]]]
+    rows: list[tuple[list[tuple[Column, str]], str]]  # the cells, and a remark to go under them
 
     @classmethod
     def of(cls, sheet: Sheet) -> "Table":
@@ -30,7 +30,9 @@ class Table:
         rows = [
             [(each, Truncator(each.text(line)).chars(LONGEST_CELL)) for each in columns] for line in lines
         ]
-        return cls(sheet, columns, rows)
+        if len(columns) >= WIDE_FROM and any(len(row[-1][1]) > LONG_CELL for row in rows):
+            return cls(sheet, columns[:-1], [(row[:-1], row[-1][1]) for row in rows])
+        return cls(sheet, columns, [(row, "") for row in rows])
 
     @property
     def total(self) -> int:

@@ -1,5 +1,6 @@
 """Which findings go into a report, and how much of each."""
 
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -24,6 +25,11 @@ Key = Question.Key
 # The other analyses are about the results themselves.
 OF_OTHER_QUESTIONS = {Key.SNIPPET.value: ("measures", "compare", "facets"), Key.SCREEN.value: ("measures",)}
 MOST_SENTENCES, MOST_CAVEATS, MOST_CHARTS, MOST_FACETS, MOST_VALUES = 15, 12, 4, 3, 12
+# The diagnostics count results even where nothing is known of them. These are the columns of such counts.
+TALLIES = ("source-words", "page-images", "reasons")
+UNKNOWN = re.compile(
+    r"results|untagged|.*(no_address|not_archived|arriving|_open|unknown|unasked|wordless_query)"
+)
 SHORT_TABLE = 20  # rows; after an analysis's first table, only such ones are shown
 
 
@@ -38,11 +44,12 @@ class Section:
 
     @classmethod
     def of(cls, name: str, title: str, findings: Findings, said: set[str]) -> "Section":
+        fresh = [chart for chart in findings.charts if chart.title not in said]
         return cls(
             name,
             title,
             _first(findings.sentences, MOST_SENTENCES),
-            [(chart.title, drawn(chart)) for chart in findings.charts[:MOST_CHARTS]],
+            [(chart.title, drawn(chart)) for chart in fresh[:MOST_CHARTS]],
             [Table.of(sheet) for sheet in findings.sheets if sheet.lines],
             _first([each for each in findings.caveats if each not in said], MOST_CAVEATS),
         )
@@ -88,6 +95,17 @@ def _is_main(sheet: Sheet) -> bool:
     return len(sheet.lines) <= SHORT_TABLE and all(column.name != "query" for column in sheet.columns)
 
 
+def _says_something(name: str, found: Findings, selection: Selection) -> bool:
+    lines = found.sheets[0].data() if found.sheets else []
+    if name in TALLIES:
+        return any(
+            type(value) is int and value and not UNKNOWN.fullmatch(column)
+            for line in lines
+            for column, value in line.items()
+        )
+    return bool(lines) and (name == "known-item" or bool(selection.scored.any()))  # which needs no judges
+
+
 def _findings(selection: Selection, scope: Scope) -> Iterator[tuple[str, str, Findings]]:
     if selection.scored.any():
         yield "measures", ANALYSES["measures"], _measures(selection, scope)
@@ -99,7 +117,7 @@ def _findings(selection: Selection, scope: Scope) -> Iterator[tuple[str, str, Fi
         with suppress(Refusal):  # it has nothing to say
             found = _find(name, selection, scope)
             found.sheets[1:] = filter(_is_main, found.sheets[1:])
-            if found.sheets and found.sheets[0].lines and (selection.scored.any() or name == "known-item"):
+            if _says_something(name, found, selection):
                 yield name, ANALYSES[name], found
     with suppress(Refusal):
         overlap = overlap_sheet(selection)
@@ -115,5 +133,9 @@ def _findings(selection: Selection, scope: Scope) -> Iterator[tuple[str, str, Fi
 
 
 def sections_of(selection: Selection, scope: Scope, *, said: set[str]) -> list[Section]:
-    """Caveats that are `said` already are not repeated."""
-    return [Section.of(name, title, found, said) for name, title, found in _findings(selection, scope)]
+    """Neither a caveat that is `said` already nor the chart of an earlier section is repeated."""
+    sections: list[Section] = []
+    for name, title, found in _findings(selection, scope):
+        by_facet = {each.title for each in sections if each.name == "by-facet"}
+        sections.append(Section.of(name, title, found, said | by_facet))
+    return sections

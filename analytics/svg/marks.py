@@ -17,7 +17,15 @@ SHAPES = {
     "triangle-up": "m0-5.5l5 9h-10z",
     "cross": "m-1.5-5h3v3.5h3.5v3h-3.5v3.5h-3v-3.5h-3.5v-3h3.5z",
 }
-HATCHES = {"/": "M0 6L6 0M-1 1L1-1M5 7L7 5", "x": "M0 6L6 0M0 0L6 6"}
+HATCHES = {
+    "/": "M0 6L6 0M-1 1L1-1M5 7L7 5",
+    "\\": "M0 0L6 6M-1 5L1 7M5-1L7 1",
+    "x": "M0 6L6 0M0 0L6 6",
+    "+": "M0 3h6M3 0v6",
+    "-": "M0 3h6",
+    "|": "M3 0v6",
+    ".": "M2.5 2.5h1v1h-1z",
+}
 Trace = dict[str, Any]
 
 

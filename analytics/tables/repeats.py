@@ -1,9 +1,9 @@
 """Repeats within lists, and overlap between engines."""
 
-from dataclasses import asdict, fields, replace
+from dataclasses import asdict, replace
 
-from analytics.findings import Sheet
-from analytics.repeats import Overlap, list_repeats, lists_in, pooling
+from analytics.findings import Column, Sheet
+from analytics.repeats import list_repeats, lists_in, pooling
 from analytics.selection import Selection
 from analytics.wording import study_notes
 from engines.refusal import Refusal
@@ -33,6 +33,9 @@ def repeats_sheet(selection: Selection) -> Sheet:
 
 def overlap_sheet(selection: Selection) -> Sheet:
     caveats, lines = _caveats(selection), list(map(asdict, pooling(selection).overlaps))
-    sheet = Sheet.plain("overlap", "Overlap between engines", [each.name for each in fields(Overlap)], lines)
+    columns = [
+        *(Column(side, side.upper()) for side in "ab"),
+        *(Column(label.lower(), label, is_number=True) for label in ("Queries", "Jaccard", "RBO")),
+    ]
     note = "0 is nothing in common and 1 is the same. Jaccard ignores order; RBO weighs the top most."
-    return replace(sheet, note=note, caveats=caveats)
+    return Sheet("overlap", "Overlap between engines", columns, lines, note, caveats)
