@@ -80,7 +80,7 @@ def _imported_archive(slug: str, paths: list[Path], dry_run: bool) -> bool:
     from judging.archives.reading import import_archive, is_archive
 
     # A pipe can be read only once, and what cannot be read at all is refused later, by name.
-    for path in (path for path in paths if os.path.isfile(path) and os.access(path, os.R_OK)):
+    for path in (path for path in paths if os.access(path, os.R_OK) and path.is_file()):
         with path.open("rb") as file:
             if not is_archive(file):
                 continue

@@ -5,13 +5,8 @@ from typing import Any
 
 from judging.design.popularity import POPULARITY
 from judging.files.read_queries import COLUMNS, DERIVED_COLUMNS, PRACTICE
-from judging.files.tables import csv_lines
 from judging.models import Query, Study
 from judging.queries import facet_names
-
-
-def query_lines(study: Study) -> Iterator[str]:
-    return csv_lines(*query_table(study))
 
 
 def query_table(study: Study) -> tuple[list[str], Iterator[list[Any]]]:

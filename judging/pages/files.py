@@ -6,11 +6,13 @@ from django.utils.text import slugify
 from judging.access import researcher_of
 from judging.crowd import MEDIAN
 from judging.files import exports
+from judging.files.trec import trec_eval_advice
 from judging.models import Question
 from judging.pages.asking import Asking
 from judging.pages.rendering import showing_refusal, study_page
-from judging.pages.uploads import import_uploads
+from judging.pages.uploads import import_uploads, preview_url
 from judging.queries import mark_unblinded
+from judging.saved.waiting import waiting_for
 from judging.studies import engines_of
 
 
@@ -19,9 +21,18 @@ def files(request: HttpRequest, slug: str) -> HttpResponseBase:
     if request.method == "POST":
         with showing_refusal(request):
             return import_uploads(request, member) or redirect(request.get_full_path())
-    engines = engines_of(Asking(request, member.study).question)
-    batches = member.study.batches.filter(ready=True).exclude(files=[]).order_by("-id")[:20]
-    return study_page(request, member, "judging/files.html", "files", batches=batches, engines=engines)
+    question = Asking(request, member.study).question
+    return study_page(
+        request,
+        member,
+        "judging/files.html",
+        "files",
+        batches=member.study.batches.filter(ready=True).exclude(files=[]).order_by("-id")[:20],
+        engines=engines_of(question),
+        other_formats=[each for each in exports.FORMATS if each != "csv"],
+        trec_advice=trec_eval_advice(question),
+        waiting=[(upload, preview_url(member, upload)) for upload in waiting_for(member, tables=True)],
+    )
 
 
 def export(request: HttpRequest, slug: str, what: str) -> HttpResponseBase:
@@ -32,17 +43,15 @@ def export(request: HttpRequest, slug: str, what: str) -> HttpResponseBase:
     with showing_refusal(request):
         question = Asking(request, member.study).question
         asked = question.key if question.key != Question.Key.RELEVANCE else ""
-        pieces = exports.export(question, what, engine=engine, consensus=consensus)
+        format = request.GET.get("format", "")
+        file = exports.export_file(question, what, format=format, engine=engine, consensus=consensus)
         if what not in ("queries", "documents"):
             mark_unblinded(member, list(member.study.queries.values_list("id", flat=True)))
-        trec = what in ("qrels", "run")
         method = consensus if what in exports.OF_LABELS and consensus != MEDIAN else ""
-        name = "-".join(filter(None, [slug, slugify(engine), asked, what, method])) + (
-            ".txt" if trec else ".csv"
-        )
+        name = "-".join(filter(None, [slug, slugify(engine), asked, what, method])) + f".{file.suffix}"
         return StreamingHttpResponse(
-            pieces,
-            content_type=f"text/{'plain' if trec else 'csv'}; charset=utf-8",
+            file.pieces,
+            content_type=file.media_type,
             headers={"Content-Disposition": content_disposition_header(True, name) or ""},
         )
     return redirect("files", slug)

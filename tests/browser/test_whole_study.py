@@ -72,6 +72,8 @@ def upload_results(page, name, data):
     open_tab(page, "Results")
     page.get_by_label("CSV files").set_input_files({"name": name, "mimeType": "text/plain", "buffer": data})
     page.get_by_role("button", name="Upload results").click()
+    expect(page.get_by_text("Would import")).to_be_visible()
+    page.get_by_role("button", name="Import", exact=True).click()
 
 
 def judge_everything(browser, link, photos, *, mark_relevant):

@@ -1,5 +1,3 @@
-import gzip
-
 import pytest
 
 from engines.refusal import Refusal
@@ -73,17 +71,12 @@ def test_a_query_can_be_named_by_its_id(bench):
         ("query,document,grade\nrose,d1,2\n", {}, "row 2: The grade “2” is not on"),
         ("query,document,grade\nrose,d1,1\nrose,d1,0\n", {}, "row 3: An earlier row has another grade"),
         ("query,id\nlily,q1\n", {}, "row 2: The id “q1” already belongs"),
-        ("query,hits\nlily,5\niris,6\nTotal,11\n", {}, "row 4: This row adds up"),
+        ("query,hits\nlily,5\niris,6\nTotal,12\n", {}, "row 4: “Total” may be a query or a row of totals"),
         ("query,topic,Topic\nlily,a,b\n", {}, "row 1: Two columns"),
         ("name\nlily\n", {}, "no “query” column"),
         ("", {}, "is empty"),
-        ('[{"query": "rose"}]', {}, "is JSON"),
-        ('{"query": "rose"}\n{"query": "lily"}\n', {}, "is JSON"),
-        ("301 Q0 d1 1 2.5 tag\n", {}, "is a TREC"),
-        ("301 0 d1 1\n", {}, "is a TREC"),
         ("<!DOCTYPE html><p>", {}, "is a web page"),
-        (gzip.compress(RESULTS.encode(), mtime=0), {}, "is gzipped"),
-        (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(50), {}, "is not a text table"),
+        (b"\x89PNG\r\n\x1a\n" + bytes(50), {}, "is not a text table"),
     ],
 )
 def test_one_bad_file_is_named_and_stops_them_all(bench, table, options, message):

@@ -88,7 +88,7 @@ def test_a_zip_has_limits(bench, monkeypatch, limit):
     [
         (zipped({"r.csv": RESULTS})[:-30], "damaged zip"),
         (zipped({"r.csv": RESULTS}, zipfile.ZIP_BZIP2), "not compressed as usual"),
-        (zipped({"[Content_Types].xml": "<a/>"}), "Save the sheet as CSV"),
+        (zipped({"[Content_Types].xml": "<a/>"}), "is not a spreadsheet"),
         (zipped({"1.jpg": b"x"}), "holds no CSV"),
         (RESULTS.encode(), "in one zip"),
     ],

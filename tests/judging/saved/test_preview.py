@@ -90,11 +90,13 @@ def test_only_so_many_files_wait(monkeypatch):
     assert ids() == []
 
 
-def test_the_lists_page_imports_tables_and_lets_pages_wait():
+def test_the_lists_page_lets_tables_and_pages_wait_apart():
     researcher = (cast := Cast()).researcher()
     assert "1 file to check" in upload(researcher, "query\nlily\n", PAGE, to="results")
+    pages = researcher.page("saved-pages").text
+    assert "file2.html" in pages and "file1.html" not in pages
+    researcher.post(f"files/preview?upload={ids()[0]}&do=import")
     assert list(cast.study.queries.values_list("text", flat=True)) == ["lily"]
-    assert b"file2.html" in researcher.page("saved-pages").content
 
 
 def test_text_that_no_database_takes():
