@@ -5,6 +5,7 @@ from typing import Any
 from django.core.exceptions import SuspiciousOperation
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.http.multipartparser import MultiPartParserError
+from django.views.defaults import page_not_found
 from ninja import NinjaAPI
 from ninja.errors import ValidationError
 from ninja.openapi.schema import OpenAPISchema
@@ -74,3 +75,10 @@ def invalid(request: HttpRequest, error: ValidationError) -> HttpResponse:
     first = error.errors[0]
     field = ".".join(map(str, first["loc"][2:4])) or first["loc"][-1]
     return JsonResponse({"detail": f"{field}: {first['msg']}"}, status=422)
+
+
+def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
+    """A script gets JSON for an address that matches no route too."""
+    if request.path.startswith("/api/"):
+        return api.on_exception(request, Http404())
+    return page_not_found(request, exception)

@@ -1,11 +1,14 @@
 """The API's reference page, written from its OpenAPI document. It needs no script."""
 
 import json
+import re
 from collections.abc import Iterator
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.utils.html import escape
+from django.utils.safestring import SafeString, mark_safe
 from ninja import NinjaAPI
 from ninja.openapi.docs import DocsBase
 
@@ -19,9 +22,14 @@ class Reference(DocsBase):
         for path, methods in document["paths"].items():
             for method, operation in methods.items():
                 described = {"method": method.upper(), "path": path, **operation}
+                described["description"] = _with_code(operation.get("description", "").replace("\n", " "))
                 described["parts"] = list(reader.parts(operation))
                 sections.setdefault(operation["tags"][0], []).append(described)
         return render(request, "api/reference.html", {"info": document["info"], "sections": sections})
+
+
+def _with_code(text: str) -> SafeString:
+    return mark_safe(re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(text)))
 
 
 class _Reader:
@@ -63,7 +71,7 @@ class _Reader:
             "type": self.type_of(schema),
             "required": required,
             "default": "" if default in (None, "", [], {}) else json.dumps(default),
-            "description": schema.get("description", ""),
+            "description": _with_code(schema.get("description", "")),
         }
 
     def type_of(self, schema: Json) -> str:

@@ -3,7 +3,7 @@ import time
 from collections.abc import Callable
 
 from django.db import connection
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse
 
 # Plotly writes inline styles, and draws its downloads through data: and blob: images.
 POLICY = (
@@ -32,9 +32,10 @@ def refuse_nul(get_response: View) -> View:
 
     def middleware(request: HttpRequest) -> HttpResponse:
         if "%00" in request.get_full_path():
-            return HttpResponse(
-                "This address holds a character that is not text.\n", "text/plain", status=400
-            )
+            cause = "This address holds a character that is not text."
+            if request.path.startswith("/api/"):
+                return JsonResponse({"detail": cause}, status=400)
+            return HttpResponse(f"{cause}\n", "text/plain", status=400)
         return get_response(request)
 
     return middleware

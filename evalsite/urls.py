@@ -13,6 +13,7 @@ def healthz(request: HttpRequest) -> HttpResponse:
     return HttpResponse("ok\n", "text/plain")
 
 
+handler404 = "evalsite.api.not_found"
 urlpatterns = [
     path("healthz", healthz),
     path("api/v1/", api.urls),

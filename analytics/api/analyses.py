@@ -1,6 +1,6 @@
 """One route for each analysis, with the parameters of its `Options`."""
 
-from typing import Any
+from typing import Annotated, Any
 
 from django.http import HttpResponse
 from ninja import Query, Router, Schema
@@ -29,7 +29,7 @@ def _add_route(name: str, title: str) -> None:
     module = load(name)
     parameters = create_model(f"{name.title().replace('-', '')}Options", __base__=(Chosen, module.Options))
 
-    def analysis(request: ResearchersRequest, slug: str, asked: Any = Query(...)) -> HttpResponse:
+    def analysis(request: ResearchersRequest, slug: str, asked: Any) -> HttpResponse:
         refuse_strays(request, parameters)
         options = module.Options.of(asked.model_dump(include=set(request.GET)))
         check_access(request, options)
@@ -43,7 +43,7 @@ def _add_route(name: str, title: str) -> None:
         tables = {sheet.name: table_of(sheet) for sheet in sheets}
         return json_reply({"sentences": findings.sentences, "caveats": findings.caveats, "tables": tables})
 
-    analysis.__annotations__["asked"] = parameters
+    analysis.__annotations__["asked"] = Annotated[parameters, Query()]
     router.get(
         f"/studies/{{slug}}/analyses/{name}",
         response=Found,

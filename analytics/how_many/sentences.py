@@ -34,7 +34,7 @@ def _orders(model: EngineModel) -> str:
     gains = gains[np.isfinite(gains)]
     losses = f"log-loss {scores.mean('log_loss'):.3f} against {scores.mean('log_loss_first_order'):.3f}"
     if abs(gains.mean()) <= max(Z * gains.std(ddof=1) / np.sqrt(len(gains)), 0.005):
-        return f"On held-out pages second order is no different from first order ({losses})."
+        return f"On held-out pages there is no clear difference between second order and first ({losses})."
     verdict = "better" if gains.mean() > 0 else "worse"
     return f"On held-out pages second order does {verdict} than first order ({losses})."
 
@@ -56,7 +56,9 @@ def cautions(models: Sequence[EngineModel]) -> Iterator[str]:
         )
     if few := [model for model in models if model.usable < PAPERS_QUERIES]:
         queries = ", ".join(f"{model.usable} for {model.engine.name}" for model in few)
-        yield f"The paper trains on {PAPERS_QUERIES} queries. These chains rest on fewer: {queries}."
+        yield (
+            f"The paper trains on {PAPERS_QUERIES} queries. Fewer have three judged pages in a row here: {queries}."
+        )
     for model in models:
         tried, held = model.scores.count("covered"), model.scores.mean("covered")
         if held is not None and wilson_interval(round(held * tried), tried)[1] < 0.93:

@@ -43,7 +43,9 @@ def _judge(request: HttpRequest, slug: str, expected: int | None, purpose: str) 
     return judge
 
 
-@router.post("/studies/{slug}/grids/next")
+@router.post(
+    "/studies/{slug}/grids/next", openapi_extra={"responses": {204: {"description": "Nothing is left."}}}
+)
 def claim(
     request: HttpRequest,
     slug: str,

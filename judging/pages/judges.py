@@ -6,7 +6,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from engines.refusal import Refusal
-from judging.access import researcher_of
+from judging.access import bearer_token, researcher_of
 from judging.members import (
     LINK_DAYS,
     MAX_DAYS,
@@ -31,7 +31,7 @@ def _days(request: HttpRequest) -> int:
         raise Refusal("Give the days as a whole number.") from None
 
 
-def admit_invited(name: str, role: str | None, *, by: Member) -> Member:
+def admit_invited(request: HttpRequest, name: str, role: str | None, *, by: Member) -> Member:
     """Call it in a transaction, which its refusals undo."""
     member = admit(by.study, name=name, role=role if role == Member.Role.RESEARCHER else None, by=by)
     # Their link opens more than a judge's, so it is never made in answer to a request for one.
@@ -43,6 +43,8 @@ def admit_invited(name: str, role: str | None, *, by: Member) -> Member:
             f"Someone called {member.name} came by the link “{member.invitation.name}”. "
             "Choose another name, or use New link in their row."
         )
+    if member == by and bearer_token(request) is not None:  # the new way in would outlast the token
+        raise Refusal("A token cannot give its own member another way in. Sign in first.")
     return member
 
 
@@ -53,7 +55,7 @@ def _invite(request: HttpRequest, by: Member, days: int) -> list[tuple[Member, s
     if not 1 <= len(names) <= 200 or role not in (None, Member.Role.JUDGE, Member.Role.RESEARCHER):
         raise Refusal("Give from 1 to 200 names, one to a line.")
     with transaction.atomic():
-        invited = [admit_invited(name, role, by=by) for name in names]
+        invited = [admit_invited(request, name, role, by=by) for name in names]
         for member in invited:
             if member != by:
                 withdraw(member, Credential.Kind.LINK, by=by)

@@ -8,7 +8,7 @@ from django.contrib.auth.views import LoginView
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
-from judging.access import LINKS, SignInNeeded, linked_members, member_of
+from judging.access import LINKS, SignInNeeded, bearer_token, linked_members, member_of
 from judging.accounts import attach, owner_for
 from judging.members import find_credential
 from judging.models import Credential, Member, Study
@@ -90,7 +90,8 @@ class AccountForm(UserCreationForm):
 def account(request: HttpRequest) -> HttpResponse:
     """Set a password. For a researcher who came by link, this creates their account."""
     user = request.user if request.user.is_authenticated else None
-    linked = linked_members(request)
+    # An account that a token made would outlast its expiry and revocation.
+    linked = linked_members(request) if bearer_token(request) is None else []
     if user is None and not any(member.researches and member.user_id is None for member in linked):
         raise SignInNeeded
     form = AccountForm(request.POST or None, instance=user)

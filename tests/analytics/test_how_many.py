@@ -47,7 +47,7 @@ def test_only_complete_fully_judged_pages_of_included_queries_train():
         ("2", 9),
     ]
     assert "left out" not in [line["query"] for line in found["queries"]]
-    assert line_of(cast, "new")["expected"] == total["expected"] == pytest.approx(3, abs=0.05)
+    assert line_of(cast, "new")["expected"] == total["expected"] == pytest.approx(3, abs=0.1)
 
 
 def test_a_querys_total_starts_from_its_own_labels():

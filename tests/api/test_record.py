@@ -82,7 +82,17 @@ def test_a_token_cannot_give_its_own_member_another_way_in(cast, script):
         for role in ("judge", "researcher"):
             refusal(caller.send("post", "members", name=name, role=role, token=True))
     assert script.client.post("/studies/study/tokens", {"name": "more", "days": 365}).status_code == 400
+    assert script.client.post("/studies/study/judges", {"names": "researcher"}).status_code == 400
+    assert script.client.get("/account").url.startswith("/sign-in")
     assert Credential.objects.count() == before
+
+
+def test_what_never_reaches_an_endpoint_is_refused_in_json_too(script):
+    refusal(script.get("no/such/route"), 404)
+    refusal(script.get("queries", search="\0"))
+    refusal(script.client.post(script.url("imports"), "x", "multipart/form-data; boundary="))
+    for name in ("\ud800", "a\0"):
+        refusal(script.send("post", "members", name=name), 422)
 
 
 def test_a_link_for_many_judges_is_made_changed_replaced_and_revoked(script):
