@@ -11,8 +11,8 @@ from analytics.findings import Column, Line, Sheet
 from analytics.matching import Side
 from analytics.mean_charts import mean_bars
 from analytics.measures import Measure, parse
-from analytics.report import query_coverage, query_scores
-from analytics.row_columns import linker, mean_columns, query_link, score_text
+from analytics.report import Row, Table, query_coverage, query_scores
+from analytics.row_columns import mean_columns, query_link, score_text
 from judging.models import Engine
 
 NOTE = (
@@ -22,7 +22,12 @@ NOTE = (
 )
 
 
-def pairs_sheet(images: Side, documents: Side, lines: list[Line]) -> Sheet:
+def _to_queries(row: Row) -> str:
+    """A study's own page of queries would also show those that the other side lacks."""
+    return "#table-queries"
+
+
+def pairs_sheet(lines: list[Line]) -> Sheet:
     def queries(line: Line) -> str:
         left_out = line["queries_left_out"]
         return f"{line['queries']:,}" + f", {left_out:,} left out" * bool(left_out)
@@ -33,17 +38,18 @@ def pairs_sheet(images: Side, documents: Side, lines: list[Line]) -> Sheet:
         Column("measure", "Measure"),
         Column("queries", "Queries", queries),
         *map(Column, ("queries_left_out", "unmatched_images", "unmatched_documents")),
-        *mean_columns("images", "Images (95% interval)", linker(images.selection, ["engine"])),
-        *mean_columns("documents", "Documents (95% interval)", linker(documents.selection, ["engine"])),
+        *mean_columns("images", "Images (95% interval)", _to_queries),
+        *mean_columns("documents", "Documents (95% interval)", _to_queries),
         *PAIRED_COLUMNS,
-        *contrast_columns("p_randomisation"),
+        *contrast_columns("p_randomisation", "images"),
     ]
     return Sheet("pairs", "Images against documents", columns, lines, NOTE)
 
 
 def queries_sheet(images: Side, documents: Side, measure: Measure) -> Sheet:
     """A line per query that has a score on both sides, with a column per engine."""
-    columns, table, on_both = [Column("query", "Query")], {}, np.ones(len(images.indexes), dtype=bool)
+    columns, on_both = [Column("query", "Query")], np.ones(len(images.indexes), dtype=bool)
+    table: dict[str, Table] = {}
     for kind, side in (("images", images), ("documents", documents)):
         labels = side.selection.labels
         scores = query_scores(side.selection, measure)[side.indexes]
@@ -67,14 +73,14 @@ def _lists_link(side: Side, measure: Measure, line: Line) -> str:
     return query_link(side.selection, side.query(line["NUMBER"]).id, measure.name)
 
 
-def chart(images: Side, documents: Side, lines: list[Line]) -> Figure:
+def chart(lines: list[Line]) -> Figure:
     """Two bars for each pair of engines, since each pair has its own queries."""
     kinds = [Engine(id=0, name="Images", colour=0), Engine(id=1, name="Documents", colour=1)]
     names = [" and ".join(dict.fromkeys([line["image_engine"], line["document_engine"]])) for line in lines]
     rows = [
-        replace(row, group=number, by={"engine": kind.name, "link": linker(side.selection, ["engine"])(row)})
-        for kind, side in zip(kinds, (images, documents), strict=True)
-        for number, row in enumerate(line[kind.name.upper()] for line in lines)
+        replace(line[kind.name.upper()], group=number, by={"engine": kind.name})
+        for kind in kinds
+        for number, line in enumerate(lines)
     ]
     measure = parse(rows[0].measure)
     return mean_bars(
@@ -83,6 +89,6 @@ def chart(images: Side, documents: Side, lines: list[Line]) -> Figure:
         measure,
         title=measure.name,
         category=lambda row: names[row.group],
-        link=lambda row: row.by["link"],
+        link=_to_queries,
         across="Image engine and document engine",
     )

@@ -71,11 +71,14 @@ class Contrast:
         values = f"{subject} is {_covered(self.a)} {a} and {_covered(self.b)} {b}."
         if self.provisional:
             return f"{values} These figures are provisional, so no verdict is given."
-        p = p_text(self.p_holm)
+        gap, p = self.difference_text(), p_text(self.p_holm)
         test = f"p {p if p.startswith('<') else f'= {p}'}" + " after Holm’s correction" * corrected
         if self.verdict == "undecided":
-            return f"{values} Chance could explain the difference of {self.difference_text()}; {test}."
-        return f"{values} It is clearly {self.verdict} {a}: {self.difference_text()}; {test}."
+            return f"{values} Chance could explain the difference of {gap}; {test}."
+        told = f"{values} It is {self.verdict} {a} by more than chance explains: {gap}; {test}."
+        if self.interval and self.interval[0] <= 0 <= self.interval[1]:
+            told += " The interval also allows for rare bad queries that were not drawn, and so includes 0."
+        return told
 
 
 def _covered(row: Row) -> str:
@@ -108,7 +111,12 @@ PAIRED_COLUMNS = [
 ]
 
 
-def contrast_columns(test: str, *, corrected: bool = True) -> list[Column]:
+def contrast_columns(test: str, a: str, *, corrected: bool = True) -> list[Column]:
+    def verdict(line: Line) -> str:
+        if line["verdict"] in ("higher", "lower"):
+            return f"{a} {line['verdict']}"
+        return line["verdict"] or "provisional" * line["provisional"] or "–"
+
     return [
         Column("difference", "Difference (95% interval)", lambda line: line["CONTRAST"].difference_text()),
         Column("ci_low"),
@@ -116,7 +124,5 @@ def contrast_columns(test: str, *, corrected: bool = True) -> list[Column]:
         Column(test, "p", lambda line: p_text(line[test]), is_number=True),
         *[Column("p_holm", "p (Holm)", lambda line: p_text(line["p_holm"]), is_number=True)] * corrected,
         Column("provisional"),
-        Column(
-            "verdict", "Verdict", lambda line: line["verdict"] or ("provisional" * line["provisional"]) or "–"
-        ),
+        Column("verdict", "Verdict", verdict),
     ]

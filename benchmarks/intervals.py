@@ -2,7 +2,7 @@
 
     python -m benchmarks.intervals [STUDIES]
 
-Prints the table of docs/methods.md, then the extremes over a wider grid. Exits 1 if any coverage is below 93%.
+Prints the tables of docs/methods.md, and exits 1 if any coverage is below 93%.
 """
 
 import sys
@@ -91,12 +91,8 @@ def main(studies: int = 4000) -> int:
     for name in CASES:
         cells = ["{:.1%} ({:.2f}) | {:.1%} ({:.2f})".format(*found[name, size]) for size in (10, 50)]
         print(f"| {name} | {' | '.join(cells)} |")
-    print(
-        f"\nOver {len(GRID)} cases, of {studies:,} studies each. Widths count where the t-interval covers 93%.\n"
-    )
-    print(
-        "| Queries | Least coverage | The t-interval's | Median width over the t-interval's |\n|---|---|---|---|"
-    )
+    print(f"\nOver {len(GRID)} cases, of {studies:,} studies each. Widths count where t covers 93%.\n")
+    print("| Queries | Least coverage | The t-interval's | Median ratio of widths |\n|---|---|---|---|")
     for size in SIZES:
         outcomes = [found[name, size] for name in GRID]
         ratio = np.median(

@@ -89,8 +89,8 @@ def find(study: Study, options: Options) -> Findings:
         sentences.append(f"The table has all {len(lines):,} pairs of engines.")
     return Findings(
         sentences,
-        [pairs_sheet(images, documents, lines), queries_sheet(images, documents, measure)],
-        [Chart("beside", f"{measure.name} for the same queries", partial(chart, images, documents, lines))],
+        [pairs_sheet(lines), queries_sheet(images, documents, measure)],
+        [Chart("beside", f"{measure.name} for the same queries", partial(chart, lines))],
         list(_caveats(match, measure)),
     )
 

@@ -95,7 +95,7 @@ def find(study: Study, options: Options) -> Findings:
         Column("queries_b"),
         *mean_columns("a", "A (95% interval)", link),
         *mean_columns("b", "B (95% interval)", link),
-        *contrast_columns("p_permutation"),
+        *contrast_columns("p_permutation", "A"),
     ]
     findings.sheets = [Sheet("facets", f"Values of {facet} against each other", columns, lines, NOTE)]
     findings.caveats = [*left_out, *caveats(selection, measures)]

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from itertools import combinations
 from typing import TYPE_CHECKING, Any
 
 from pydantic import Field
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
 
 ROW = "ROW"  # a facet's name is never in capitals
 MOST_CHARTS = 6
+MOST_CROSSED = 5
 MOST_GROUPS = 40  # more bars than these cannot be told apart
 NOTE = (
     "Each query weighs the same, and a result without a label counts as not relevant. The interval shows "
@@ -55,7 +57,7 @@ def find(study: Study, options: Options) -> Findings:
 def page_context(request: "HttpRequest", member: Member, options: Options) -> dict[str, Any]:
     """The form offers a few ways to split, and keeps any other that the address asks for."""
     facets = options.selection(member.study).all_facets
-    splits = [[name] for name in facets] + ([facets[:2]] if len(facets) > 2 else [])
+    splits = [*combinations(facets, 1), *combinations(facets[:MOST_CROSSED], 2)]
     ways = [["engine"], *(["engine", *split] for split in splits), ["engine", "query"], *splits]
     return {"ways": [(by, by.replace(",", ", ")) for by in dict.fromkeys([*map(",".join, ways), options.by])]}
 

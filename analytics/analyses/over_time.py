@@ -51,7 +51,7 @@ def find(study: Study, options: Options) -> Findings:
     zero = today.missing_as_zero
     selection = Selection(past.labels, missing_as_zero=zero, common=not zero, only=ids)
     scores = query_scores(selection, measure)
-    same = ~np.isnan(scores).any(axis=1)
+    same = np.asarray(~np.isnan(scores).any(axis=1))
     if not same.any():
         raise Refusal(
             "No judged query has a list in all of these rounds. Judge some, or choose fewer rounds."
@@ -133,6 +133,6 @@ def _gaps(today: Selection, past: Selection, unseen: int) -> Iterator[str]:
         yield f"Left out of every round: {queries_text(uneven)} without a list in one or more."
     if unseen:
         yield (
-            f"Earlier lists hold {count(unseen, 'result')} without a label that no current list holds. They "
+            f"Earlier lists hold {count(unseen, 'result')} with no label and in no current list. They "
             "count as not relevant, and judges get only current lists: import judgements to fill these gaps."
         )

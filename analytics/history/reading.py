@@ -38,6 +38,7 @@ class QueryHistory(NamedTuple):
     captures: list[Kept]  # oldest first
     pooled: int  # items from this number on are in no current list, and nobody was asked about them
     labels: QueryLabels  # of the successful captures, with their ids in place of engines'
+    last_cut: dict[tuple[tuple[int, int], ...], QueryLabels]  # a live page asks for the same lists again
 
 
 _remembered: Recent[dict[int, tuple[int, QueryHistory]]] = Recent()
@@ -63,7 +64,7 @@ def load_history(today: StudyLabels) -> list[QueryHistory]:
 def _unpack(data: bytes) -> QueryHistory:
     head, _, arrays = data.partition(b"\0")
     pooled, captures = json.loads(head)
-    return QueryHistory([Kept(*each) for each in captures], pooled, unpack(arrays))
+    return QueryHistory([Kept(*each) for each in captures], pooled, unpack(arrays), {})
 
 
 _captures = compiled(

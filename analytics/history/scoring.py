@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,13 +25,12 @@ class RoundLabels:
 
     @classmethod
     def of(cls, today: StudyLabels, history: Sequence[QueryHistory], rounds: list[Captures]) -> "RoundLabels":
+        by_id = dict(enumerate(rounds, start=-len(rounds)))  # ascending, and never a real engine's
         parts = [
-            _cut(
-                each.labels, {place: lists[query].id for place, lists in enumerate(rounds) if query in lists}
-            )
+            _part(each, tuple((id_, lists[query].id) for id_, lists in by_id.items() if query in lists))
             for query, each in enumerate(history)
         ]
-        engines = [Engine(id=place, name=str(place), colour=0) for place in range(len(rounds))]
+        engines = [Engine(id=id_, name=str(id_), colour=0) for id_ in by_id]
         labels = StudyLabels(today.question, engines, today.queries, parts)
         if today.consensus != MEDIAN:
             labels = labels.regraded(*labels.poll.labels_by(crowd_of(today)), today.consensus)
@@ -67,16 +67,29 @@ class RoundLabels:
         return found
 
 
+def _part(history: QueryHistory, captures: tuple[tuple[int, int], ...]) -> QueryLabels:
+    if (part := history.last_cut.get(captures)) is None:
+        history.last_cut.clear()
+        part = history.last_cut[captures] = _cut(history.labels, dict(captures))
+    return part
+
+
 def _cut(labels: QueryLabels, captures: dict[int, int]) -> QueryLabels:
     """Only these captures' lists, each under its key."""
     spans, end = {}, 0
     for capture, length in zip(labels.engines.tolist(), labels.lengths.tolist(), strict=True):
         spans[capture] = slice(end, end := end + length)
     chosen = [spans[capture] for capture in captures.values()]
-    item, grade, flags = (
-        np.concatenate([array[:0], *(array[span] for span in chosen)])
-        for array in (labels.item, labels.grade, labels.flags)
-    )
+
+    def cut(array: NDArray[Any]) -> NDArray[Any]:
+        return np.concatenate([array[:0], *(array[span] for span in chosen)])
+
     lengths = np.array([span.stop - span.start for span in chosen], dtype=np.int32)
     engines = np.array(list(captures), dtype=np.int64)
-    return labels._replace(engines=engines, lengths=lengths, item=item, grade=grade, flags=flags)
+    return labels._replace(
+        engines=engines,
+        lengths=lengths,
+        item=cut(labels.item),
+        grade=cut(labels.grade),
+        flags=cut(labels.flags),
+    )

@@ -68,7 +68,7 @@ def change_sheet(line: Line) -> Sheet:
         *mean_columns("first", "First (95% interval)"),
         *mean_columns("last", "Last (95% interval)"),
         *PAIRED_COLUMNS,
-        *contrast_columns("p_randomisation", corrected=False),
+        *contrast_columns("p_randomisation", "last", corrected=False),
     ]
     note = "The difference is last minus first, and p is from a paired randomisation test."
     return Sheet("change", "First against last", columns, [line], note)

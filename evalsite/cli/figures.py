@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from evalsite.cli.options import open_question, say, study_argument
-from evalsite.cli.printing import analysis_options, format_option, print_data, print_table, run_analysis
+from evalsite.cli.printing import analysis_options, format_option, print_sheet, print_table, run_analysis
 
 
 @click.command()
@@ -60,47 +60,19 @@ def over_time(**options: Any) -> None:
 def repeats(study: str, overlap: bool, form: str) -> None:
     """Print each list's repeats, and what pooling saved."""
     asked = open_question(study)
-    from dataclasses import asdict, fields
-
     from analytics.labels import load_labels
-    from analytics.repeats import Overlap, list_repeats, lists_in, pooling
+    from analytics.repeats import pooling
     from analytics.selection import Selection
-    from engines.refusal import Refusal
-    from judging.fetching.status import fetch_status
+    from analytics.tables.repeats import overlap_sheet, repeats_sheet
 
-    if asked.study.only_measures:
-        raise Refusal("Only counts were published for this study, so its repeats cannot be known.")
     selection = Selection(load_labels(asked))
+    sheet = overlap_sheet(selection) if overlap else repeats_sheet(selection)
+    print_sheet(form, sheet)
     pooled = pooling(selection)
-    if overlap:
-        header, rows = [field.name for field in fields(Overlap)], list(map(asdict, pooled.overlaps))
-    else:
-        header = ["query", "engine", "results", "repeats", "pattern"]
-        rows = [
-            dict(
-                zip(
-                    header,
-                    (each.query.text, each.engine.name, each.length, each.repeats, each.pattern),
-                    strict=True,
-                )
-            )
-            for each in list_repeats(selection, lists_in(selection).nonzero()[0])
-        ]
-    if form == "table":
-        cells = [
-            [
-                f"{cell:.3f}" if isinstance(cell, float) else "–" if cell is None else str(cell)
-                for cell in row.values()
-            ]
-            for row in rows
-        ]
-        print_table(header, cells)
-    else:
-        print_data(form, header, rows)
     about = "about " * pooled.sampled
     say(f"Pooling {pooled.results:,} results saved {about}{pooled.judgements_saved:,} judgements.")
-    if unseen := (status := fetch_status(asked.study)).total - status.ok:
-        say(f"{unseen:,} of the pictures are not in the archive, so their copies cannot be known.")
+    for caveat in sheet.caveats:
+        say(caveat)
 
 
 COMMANDS = [report, facets, beside, over_time, repeats]

@@ -56,7 +56,11 @@ def test_no_verdict_while_provisional():
         (True, None),
         (False, "undecided"),
     ]
-    assert "91.7% (98% judged)" in page.text and "no verdict" in page.text and "clearly" not in page.text
+    assert (
+        "91.7% (98% judged)" in page.text
+        and "no verdict" in page.text
+        and "more than chance" not in page.text
+    )
 
 
 def test_what_is_left_out_takes_no_part():

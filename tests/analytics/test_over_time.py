@@ -106,7 +106,9 @@ def test_what_judges_were_never_offered_bars_a_verdict_even_when_judging_is_fini
         (1, 1, 1, 0, False),
     ]
     assert (
-        "50.0% (50% judged)" in page.text and "no verdict" in page.text and "8 results without" in page.text
+        "50.0% (50% judged)" in page.text
+        and "no verdict" in page.text
+        and "8 results with no label" in page.text
     )
     cast.load("query,document,grade", [(query, "b", 0) for query in queries])
     assert find("over-time", cast, measure="P@2").sheet("change").lines[0]["verdict"] == "higher"
