@@ -4,7 +4,7 @@ import click
 from click.core import ParameterSource
 
 from engines.refusal import Refusal
-from evalsite.cli.options import say, study_argument
+from evalsite.cli.options import open_question, say, study_argument
 
 
 @click.command()
@@ -67,4 +67,16 @@ def studies() -> None:
         click.echo(f"{slug}\t{title}")
 
 
-COMMANDS = [create, studies]
+@click.command()
+@study_argument
+@click.option("--undo", is_flag=True, help="Open it for judging again.")
+def finish(study: str, undo: bool) -> None:
+    """Declare judging finished, so that figures stop being provisional."""
+    found = open_question(study).study
+    from judging.studies import change_study
+
+    change_study(found, by=None, finished=not undo)
+    say(f"{study} is open for judging." if undo else "Finished. What is unjudged counts as not relevant.")
+
+
+COMMANDS = [create, studies, finish]

@@ -238,3 +238,12 @@ def test_the_command_loads_neither_scipy_nor_the_sites_urls(run, monkeypatch):
     monkeypatch.setattr(compare, "reverse", None)
     result = run()
     assert (result.exit_code, "new is better than old" in result.stdout) == (0, True)
+
+
+def test_a_gate_on_incomplete_grades_decides_once_judging_is_declared_finished(run):
+    study({"old": OLD, "better": BETTER}, ungraded=["old9"])
+    codes = []
+    for words in ([], ["--undo"]):
+        CliRunner().invoke(evalsite, ["finish", "study", *words])
+        codes.append(run("--fail-if-worse").exit_code)
+    assert codes == [0, 4]
