@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from evalsite.cli.options import open_question, say, study_argument
-from evalsite.cli.printing import analysis_options, format_option, print_sheet, print_table, run_analysis
+from evalsite.cli.printing import analysis_options, format_option, print_sheet, run_analysis
 
 
 @click.command()
@@ -15,9 +15,32 @@ from evalsite.cli.printing import analysis_options, format_option, print_sheet, 
 )
 @click.option("--measure", default="", help="Such as P@10,nDCG@10.  [default: P@10,P@30,P@100]")
 @analysis_options
-def report(by: str, **options: Any) -> None:
+def report(
+    study: str,
+    by: str,
+    measure: str,
+    question: str,
+    where: tuple[str, ...],
+    common: bool,
+    missing: str,
+    consensus: str,
+    table: str,
+    form: str,
+) -> None:
     """Print measures, with their intervals and coverage."""
-    run_analysis("measures", by=by or ",", **options)  # an empty --by asks for one mean over everything
+    # Not through `run_analysis`: loading pydantic for its options would add a sixth to this command's time.
+    asked = open_question(study, question)
+    from analytics.consensus import labelled_by
+    from analytics.labels import load_labels
+    from analytics.measured import measured
+    from analytics.selection import Selection
+
+    labels = labelled_by(consensus, load_labels(asked))
+    selection = Selection(labels, missing_as_zero=missing == "zero", common=common).where(where)
+    findings = measured(selection, by, measure)
+    print_sheet(form, findings.sheet(table).narrowed(where, common=common))
+    for caveat in findings.caveats:
+        say(caveat)
 
 
 @click.command()

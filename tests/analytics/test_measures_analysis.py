@@ -1,4 +1,6 @@
 import json
+import subprocess
+import sys
 
 import pytest
 
@@ -89,3 +91,15 @@ def test_each_figure_links_to_its_queries(cast, by):
             [*map(link, sheet.lines)],
         )
     assert len(findings.charts) == ("query" not in by)
+
+
+def test_the_command_loads_nothing_heavy(tmp_path):
+    loading = "from evalsite.start import load_django; load_django(); import analytics.measured, sys"
+    done = subprocess.run(
+        [sys.executable, "-c", f"{loading}; print(*sys.modules)"],
+        env={"EVALSITE_HOME": str(tmp_path)},
+        capture_output=True,
+        text=True,
+        check=True,
+    )
+    assert not {"scipy", "pydantic", "analytics.charts"} & {*done.stdout.split()}
