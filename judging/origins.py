@@ -16,6 +16,8 @@ _start = itemgetter(0)
 class Lots:
     def __init__(self, stretches: Iterable[list[int]] = ()) -> None:
         self.stretches = list(stretches)
+        # Rows that were added since count on from here, so that no two share a number.
+        self._highest = max((lot + length for _, lot, length in self.stretches), default=0)
 
     def add(self, row_id: int, lot: int) -> None:
         """In the order of the ids."""
@@ -31,7 +33,7 @@ class Lots:
             first_id, first_lot, length = self.stretches[place - 1]
             if row_id < first_id + length:
                 return first_lot + row_id - first_id
-        return row_id
+        return self._highest + row_id
 
 
 class StudyLots(NamedTuple):

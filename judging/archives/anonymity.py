@@ -4,6 +4,7 @@ import random
 import re
 import secrets
 from collections import defaultdict
+from functools import lru_cache, partial
 from itertools import count
 
 from judging.models import Member, Study
@@ -24,7 +25,9 @@ class Disguise:
         free = (name for number in count(1) if (name := f"judge {number}") not in machines)
         self._pseudonyms = dict(zip(people, free, strict=False))
         names = sorted((name for name in people if len(name) >= SHORTEST_NAME), key=len, reverse=True)
-        self._names = re.compile(rf"(?<!\w)(?:{'|'.join(map(re.escape, names)) or '(?!)'})(?!\w)")
+        any_name = re.compile(rf"(?<!\w)(?:{'|'.join(map(re.escape, names)) or '(?!)'})(?!\w)")
+        # The log repeats the consent text for each of what may be thousands of names.
+        self._without_names = lru_cache(1000)(partial(any_name.sub, BLANK))
         self._numbers: dict[str, dict[str, int]] = defaultdict(dict)
         self._digests: dict[str, str] = defaultdict(lambda: secrets.token_hex(32))
 
@@ -33,7 +36,7 @@ class Disguise:
             case "member":
                 return self._pseudonyms.get(text, text)
             case "prose":
-                return self._names.sub(BLANK, text)
+                return self._without_names(text)
             case "title":
                 return self("prose", text)[:200]
             case "digest":  # it covers the judge's name, so a guess could be checked against it

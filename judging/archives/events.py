@@ -29,13 +29,14 @@ OF_UPLOADS = _details(files=list_of(FILE_NAME))
 
 DETAILS = {
     "study created": _details("scale", "overlap"),
-    "study changed": _details(**dict.fromkeys(TABLES["study"].columns, ANY_PROSE)),
+    "study changed": k.record(dict.fromkeys(TABLES["study"].columns, k.optional(ANY_PROSE))),
     "archive imported": _details("version", "anonymous", "lost_files", "schedule_hours", "stopped_runs"),
     "scale changed": _details(
         "question", "before", "after", "becomes", "copied", "left", "reopened", kept_as=k.TEXT
     ),
     "imported": _details(batch=former("imports"), files=IMPORTED_FILES, changed_queries=BY_QUERY),
     "saved pages uploaded": OF_UPLOADS,
+    "tables uploaded": OF_UPLOADS,
     "saved pages cleared": OF_UPLOADS,
     # People
     **dict.fromkeys(["member admitted", "member removed", "member counted", "member left out"], OF_MEMBER),

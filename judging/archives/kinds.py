@@ -5,9 +5,9 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from functools import cached_property
-from typing import Annotated, Any, Literal, NotRequired
+from typing import Annotated, Any, Literal, NotRequired, cast
 
-from pydantic import AwareDatetime, ConfigDict, Field, JsonValue, TypeAdapter
+from pydantic import AwareDatetime, ConfigDict, Field, JsonValue, TypeAdapter, with_config
 from typing_extensions import TypedDict
 
 SMALL, MEDIUM, LARGE = 2**15 - 1, 2**31 - 1, 2**63 - 1  # what the databases' integers hold
@@ -98,8 +98,7 @@ def tuple_of(*kinds: Kind) -> Kind:
 def record(fields: Mapping[str, Kind]) -> Kind:
     """Only the fields named here leave an installation."""
     types = {name: kind.type if kind.required else NotRequired[kind.type] for name, kind in fields.items()}
-    shape: Any = TypedDict("Record", types)  # type: ignore[operator]
-    shape.__pydantic_config__ = STRICT
+    shape = with_config(STRICT)(cast(Any, TypedDict)("Record", types))
 
     def carry(value: dict[str, Any], passage: Passage) -> dict[str, Any]:
         return {name: carried(fields[name], each, passage) for name, each in value.items() if name in fields}
@@ -125,7 +124,7 @@ def by_former(table: str, kind: Kind) -> Kind:
             entries[str(row_id or f"gone-{place}")] = carried(kind, value, passage)
         return entries
 
-    return Kind(dict[matching("(gone-)?[0-9]{1,19}").type, kind.type], carry)  # type: ignore[misc,name-defined]
+    return Kind(dict[matching("(gone-)?[0-9]{1,19}").type, kind.type], carry)  # type: ignore[misc]
 
 
 def carried(kind: Kind, value: Any, passage: Passage) -> Any:

@@ -17,7 +17,7 @@ from judging.archives.staging import give_way
 from judging.archives.tables import Table
 from judging.origins import Lots
 
-CHUNK_ROWS, CHUNK_BYTES = 10_000, 4_000_000
+CHUNK_ROWS, CHUNK_BYTES = 5000, 4_000_000
 REJECTED = (
     IntegrityError,
     DataError,

@@ -111,7 +111,7 @@ class Package:
     def verify_tables(self) -> None:
         for table in TABLES.values():
             with self._open(table.path) as entry:
-                digest = hashlib.file_digest(entry, "sha256").hexdigest()  # type: ignore[arg-type]
+                digest = hashlib.file_digest(entry, "sha256").hexdigest()  # type: ignore[call-overload]
             if digest != self.manifest.tables[table.name].sha256:
                 raise Refusal(f"{table.path} does not match its checksum: it was damaged or edited.")
 

@@ -178,7 +178,7 @@ _TABLES = [
         "id": ID, "member": ref("members"), "question": ref("questions"), "query": ref("queries"),
         "purpose": PURPOSE, "documents": list_of(ref("documents")), "checks": list_of(ref("documents")),
         "revision": COUNT, "unmarked": nullable(ANSWER),
-        "seconds": nullable(Kind(Annotated[float, Field(ge=0)])), "scored_at": nullable(TIME),
+        "seconds": nullable(Kind(float)), "scored_at": nullable(TIME),
         "created_at": TIME, "leased_until": TIME, "finished_at": nullable(TIME), "abandoned": FLAG,
     }, under=("question", "questions")),
     Table("judgements", m.Judgement, {

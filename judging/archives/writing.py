@@ -62,7 +62,7 @@ class Outlet:
 def archive_pieces(study: Study, *, anonymous: bool) -> Iterator[bytes]:
     with tempfile.TemporaryFile() as spool:
         outlet = Outlet(spool)
-        with ZipFile(outlet, "w", ZIP_DEFLATED, compresslevel=1) as packed:  # type: ignore[call-overload]
+        with ZipFile(outlet, "w", ZIP_DEFLATED, compresslevel=1) as packed:
             packed.writestr(LABEL, LABEL_TEXT)
             # Nothing is sent meanwhile, so that a slow download holds no transaction open.
             with snapshot():
