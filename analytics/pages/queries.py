@@ -21,7 +21,7 @@ from judging.queries import mark_unblinded
 from judging.scales import Scale
 from judging.versions import study_stamp
 
-RANKS_PER_PAGE = 100
+QUERIES_PER_PAGE, RANKS_PER_PAGE = 50, 100
 
 
 def by_query(request: HttpRequest, slug: str) -> HttpResponse:
@@ -39,7 +39,7 @@ def by_query(request: HttpRequest, slug: str) -> HttpResponse:
         indexes = indexes[
             np.argsort(np.where(selection.scored[indexes, column], scores, np.inf), kind="stable")
         ]
-    page = page_of(request, indexes.tolist())
+    page = page_of(request, indexes.tolist(), QUERIES_PER_PAGE)
     shown = replace(selection, only=frozenset(labels.queries[index].id for index in page))
     group_of = shown.split(["query"])[1]
     rows = {(row.group, row.by["engine"]): row for row in report(shown, ["engine", "query"], [view.measure])}

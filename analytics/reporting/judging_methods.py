@@ -95,14 +95,16 @@ def _judges(selection: Selection, judge_ids: set[int], votes: np.ndarray) -> Ite
     )
     graded, shared = int((votes > 0).sum()), int((votes > 1).sum())
     yield f"In all, {judges} gave {count(int(votes.sum()), 'grade')} to {count(graded, 'item')}."
+    if unlisted := np.setdiff1d(np.flatnonzero(votes), _pooled_items(selection)).size:
+        yield f"That includes {count(unlisted, 'item')} that none of these lists holds."
     if not shared:
         yield "No item was graded by more than one judge, so agreement could not be measured."
     elif votes[votes > 0].min() == votes.max():
-        yield f"Each of those items had {votes.max()} judges."
+        yield f"Each graded item had {votes.max()} judges."
     elif shared == graded:
-        yield "Each of those items had two or more judges."
+        yield "Each graded item had two or more judges."
     else:
-        yield f"Of those items, {shared:,} ({Share(shared, graded).percent}) had two or more judges."
+        yield f"Of the graded items, {shared:,} ({Share(shared, graded).percent}) had two or more judges."
     apart = [member.id for member in members if not member.counted]
     answered = question.judgements.filter(member__in=apart, purpose=Purpose.JUDGING, answer__isnull=False)
     if left_out := apart and answered.values("member").distinct().count():

@@ -45,7 +45,7 @@ def query_methods(selection: Selection) -> Iterator[str]:
     yield f"We used {queries}{whole}."
     for facet in small_facets(selection)[:MOST_FACETS] if kept.any() else []:
         sizes = Counter(compress(selection.values_of(facet), kept))
-        parts = (f"{size:,} {value or 'without one'}" for value, size in sizes.items())
+        parts = (f"{value or 'none given'} ({size:,})" for value, size in sizes.items())
         yield f"By {facet}: {listed(parts)}."
     if excluded := [query.excluded for query in compress(labels.queries, left)]:
         yield f"{count(len(excluded), 'further query', 'further queries')} {were(len(excluded))} excluded."

@@ -7,14 +7,13 @@ from pathlib import Path
 
 from django.contrib.staticfiles import finders
 from django.utils.safestring import SafeString, mark_safe
-from django.utils.text import Truncator
 
 from analytics.findings import Chart, Column, Sheet
+from analytics.sheet_files.printed import WIDE_FROM, printed
 from analytics.svg.figure import svg_of
 from analytics.svg.series import Undrawable
 
-MOST_ROWS, LONG_CELL, LONGEST_CELL = 60, 40, 600
-WIDE_FROM = 8  # columns, which then get smaller type
+MOST_ROWS = 60
 
 
 @dataclass(frozen=True)
@@ -26,13 +25,8 @@ class Table:
     @classmethod
     def of(cls, sheet: Sheet) -> "Table":
         lines = [sheet.lines[index] for index in range(min(len(sheet.lines), MOST_ROWS))]
-        columns = [column for column in sheet.read_columns if any(map(column.text, lines))]
-        rows = [
-            [(each, Truncator(each.text(line)).chars(LONGEST_CELL)) for each in columns] for line in lines
-        ]
-        if len(columns) >= WIDE_FROM and any(len(row[-1][1]) > LONG_CELL for row in rows):
-            return cls(sheet, columns[:-1], [(row[:-1], row[-1][1]) for row in rows])
-        return cls(sheet, columns, [(row, "") for row in rows])
+        columns, rows = printed(sheet, lines)
+        return cls(sheet, columns, [(list(zip(columns, row, strict=True)), remark) for row, remark in rows])
 
     @property
     def total(self) -> int:

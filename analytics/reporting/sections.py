@@ -28,7 +28,7 @@ MOST_SENTENCES, MOST_CAVEATS, MOST_CHARTS, MOST_FACETS, MOST_VALUES = 15, 12, 4,
 # The diagnostics count results even where nothing is known of them. These are the columns of such counts.
 TALLIES = ("source-words", "page-images", "reasons")
 UNKNOWN = re.compile(
-    r"results|untagged|.*(no_address|not_archived|arriving|_open|unknown|unasked|wordless_query)"
+    r"results|untagged|not_archived|wordless_query|(\w+_)?(no_address|arriving|open|unknown|unasked)"
 )
 SHORT_TABLE = 20  # rows; after an analysis's first table, only such ones are shown
 
@@ -60,7 +60,7 @@ class Section:
 
     @property
     def has_tests(self) -> bool:
-        lines = self.tables[0].sheet.lines if self.tables else []
+        lines = (line for table in self.tables for line in table.sheet.lines)
         return any(line.get("p_holm") is not None for line in lines)
 
 

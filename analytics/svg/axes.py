@@ -28,7 +28,8 @@ class Axis:
             labels = layout.get("ticktext", layout["tickvals"])
             ticks = list(zip(layout["tickvals"], map(words, labels), strict=True))
         else:
-            ticks = _ticks(min(low, high), max(low, high), layout)
+            whole = "range" not in layout and all(value % 1 == 0 for value in values)
+            ticks = _ticks(min(low, high), max(low, high), layout, least=1 if whole else 0)
         if layout.get("autorange") == "reversed":
             low, high = high, low
         return cls(
@@ -51,8 +52,8 @@ def _range(layout: dict[str, Any], values: Sequence[float]) -> tuple[float, floa
     return low - margin * (low != 0 or "tickvals" in layout or low == high), high + margin
 
 
-def _ticks(low: float, high: float, layout: dict[str, Any]) -> list[tuple[float, str]]:
-    rough = (high - low) / MOST_TICKS
+def _ticks(low: float, high: float, layout: dict[str, Any], *, least: float) -> list[tuple[float, str]]:
+    rough = max((high - low) / MOST_TICKS, least)
     unit = 10 ** math.floor(math.log10(rough))
     step = layout.get("dtick") or next(unit * times for times in (1, 2, 5, 10) if unit * times >= rough)
     scale, sign = (100, "%") if layout.get("tickformat", "").endswith("%") else (1, "")

@@ -20,7 +20,7 @@ def tag(name: str, inner: str = "", **attributes: Any) -> str:
 
 def words(label: Any) -> str:
     """A figure's labels are Plotly's HTML."""
-    return html.unescape(re.sub(r"<[^>]*>", " ", str(label)))
+    return html.unescape(re.sub(r"<[^>]*>", "", str(label).replace("<br>", ", ")))
 
 
 def text(content: str, x: float, y: float, anchor: str = "middle", **more: Any) -> str:

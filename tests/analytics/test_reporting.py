@@ -30,10 +30,11 @@ def test_the_report_of_imported_grades_claims_no_grids(cast):  # noqa: F811
     add_features(cast.study, ["Voice"], by=None)
     page, methods = read(cast.study)
     for fact in (
-        "We used 2 queries. By topic: 1 plants and 1 logos. By popularity: 1 popular and 1 without one.",
+        "We used 2 queries. By topic: plants (1) and logos (1).",
+        "By popularity: popular (1) and none given (1).",
         "one gave 2 lists of 4 results, imported from files on",
         "16 results came to 12 distinct items, of which 7 have a label",
-        "2 judges gave 13 grades to 7 items. Of those items, 6 (85.7%) had two or more judges.",
+        "2 judges gave 13 grades to 7 items. Of the graded items, 6 (85.7%) had two or more judges.",
         "All answers were imported",
         "1 item is still disputed",
         "paired randomisation test",
@@ -81,7 +82,7 @@ def test_the_methods_follow_the_record_and_hold_no_secret():
     for fact in (
         "1 further query was excluded",
         "requested by Evalsite on 4 March 2015 (safe: strict)",
-        "2 judges gave 16 grades to 8 items. Each of those items had 2 judges.",
+        "2 judges gave 16 grades to 8 items. Each graded item had 2 judges.",
         "The grades of 1 other judge were left out",
         "All answers were given in grids",
         "4 (25.0%) were not blind",

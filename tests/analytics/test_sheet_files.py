@@ -31,9 +31,10 @@ def sheet_of(texts):
     return Sheet("a/b: c", "Title & co", columns, lines, "Read it so.", ["=Not people"])
 
 
+@pytest.mark.filterwarnings("ignore:The default load_merged_cells")
 def test_a_workbook_keeps_text_as_text_and_numbers_as_numbers():
     data = sheet_file(sheet_of(TEXTS), "xlsx")
-    book = CalamineWorkbook.from_filelike(io.BytesIO(data), load_merged_cells=False)
+    book = CalamineWorkbook.from_filelike(io.BytesIO(data))
     header, *rows = book.get_sheet_by_index(0).to_python()
     assert header == ["=text", "share", "n", "open"]
     assert rows == [[text, 0.25, "", True] for text in TEXTS]
