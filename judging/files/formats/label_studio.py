@@ -77,13 +77,13 @@ def _choices(annotation: Json) -> dict[str, list[str]]:
         if part.get("type") in GRADING and isinstance(part.get("value"), dict):
             value = part["value"].get(part["type"])
             given = map(cell_of, value if isinstance(value, list) else [value])
-            choices.setdefault(cell_of(part.get("from_name")), []).extend(given)
+            choices.setdefault(column_name(cell_of(part.get("from_name"))), []).extend(given)
     return choices
 
 
 def _control(name: str, used: Iterable[str]) -> str:
     controls = sorted(set(used))
-    named = [each for each in controls if find_column([column_name(each)], "grade") is not None]
+    named = [each for each in controls if find_column([each], "grade") is not None]
     if len(controls) > 1 and len(named) != 1:
         raise Refusal(
             f"{name}: the annotations answer several questions ({', '.join(controls)}). "

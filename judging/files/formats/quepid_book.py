@@ -9,6 +9,7 @@ from judging.files.columns import whole_number
 from judging.files.formats.grades import graded
 from judging.files.formats.reading import JSON, File, cell_of, objects_in, records
 from judging.files.tables import RowError, Table
+from judging.text import tidy
 
 Rows = list[tuple[int, list[str]]]
 FIELDS = {"image": "image_url", "thumb": "thumbnail_url", "title": "title"}
@@ -32,6 +33,7 @@ def read(file: File) -> list[Table] | None:
             query, document, need, position = (
                 cell_of(pair.get(key)) for key in ("query_text", "doc_id", "information_need", "position")
             )
+            query = tidy(query)
             if query not in queries or not queries[query][1][1]:
                 queries[query] = number, [query, need]
             if position:

@@ -25,7 +25,7 @@ def rating_lines(question: Question, consensus: str) -> Iterator[str]:
         for pool, names in with_names(pools_by(consensus, question, texts)):
             query = _guarded(texts[pool.query_id])
             grades = ((name, pool.item_of(document_id).label.grade) for document_id, name in names.items())
-            rated = [
+            rated: list[Sequence[Any]] = [
                 (query, _guarded(name), grade) for name, grade in grades if grade is not None and grade >= 0
             ]
             yield from rated or [(query, "", "")]

@@ -7,12 +7,12 @@ from judging.files.columns import column_name, known_columns
 from judging.files.formats.grades import graded
 from judging.files.formats.reading import LABEL_COLUMNS, File, records
 from judging.files.tables import Numbered, RowError, Table, delimited_table
+from judging.files.wide import OF_NO_JUDGE
 
-HEADER = re.compile(rb'query"?[,;\t ]+"?docid\b|snapshot name"?[,;\t ]+"?snapshot time', re.IGNORECASE)
+HEADER = re.compile(rb'query"?[,;\t ]+"?docid\b|snapshot name', re.IGNORECASE)
 RATINGS = ["query", "docid", "rating"]
 SNAPSHOT = {"snapshot name": "engine", "query text": "query", "doc id": "document", "doc position": "rank"}
 SNAPSHOT_FIELDS = {"title": "title", "image": "image_url", "thumb": "thumbnail_url"}
-NO_JUDGES = {"sim", "distance"}
 RATING = re.compile(r"(?:-?[0-9]+(?:[.,][0-9]+)?)?")
 
 
@@ -39,7 +39,7 @@ def _snapshot(table: Table) -> Table:
     def rows() -> Numbered:
         return ((number, [cells[place] for place in places]) for number, cells in table.rows())
 
-    return records(table.name, "results", ours.values(), rows)
+    return records(table.name, "results", ours.values(), rows, notes=table.notes)
 
 
 def _ratings(file: File, table: Table) -> list[Table]:
@@ -51,12 +51,12 @@ def _ratings(file: File, table: Table) -> list[Table]:
         return ((number, [*cells, ""]) for number, cells in table.rows() if any(cells[1:]))
 
     queries: list[Table] = [records(table.name, "queries", ["query"], lambda: unrated)] if unrated else []
-    return [*queries, graded(file, ["query", *LABEL_COLUMNS], rows)]
+    return [*queries, graded(file, ["query", *LABEL_COLUMNS], rows, table.notes)]
 
 
 def _book(file: File, table: Table) -> list[Table] | None:
     columns = table.header[2:]
-    if not columns or known_columns(columns) or NO_JUDGES.intersection(columns):
+    if not columns or known_columns(columns) or any(map(OF_NO_JUDGE.search, columns)):
         return None
     if not all(RATING.fullmatch(cell) for _, cells in table.rows() for cell in cells[2:]):
         return None
@@ -69,4 +69,4 @@ def _book(file: File, table: Table) -> list[Table] | None:
                 if grade:
                     yield number, [query, document, judge, grade]
 
-    return [graded(file, ["query", "document", "judge", "grade"], rows)]
+    return [graded(file, ["query", "document", "judge", "grade"], rows, table.notes)]

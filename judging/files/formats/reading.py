@@ -43,8 +43,14 @@ class File:
             return None
         try:
             return JSON.decode(self.text)
-        except (ValueError, RecursionError, Refusal):
-            return None
+        except json.JSONDecodeError as error:
+            if re.search(rb'^\[|"query_doc_pairs"', self.head):  # so neither JSON Lines nor a service's reply
+                raise Refusal(
+                    f"{self.name}, line {error.lineno}: This is not valid JSON ({error.msg})."
+                ) from None
+        except (RecursionError, Refusal):
+            pass
+        return None
 
 
 @dataclass(frozen=True)

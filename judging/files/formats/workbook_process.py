@@ -41,7 +41,8 @@ def rows_of(sheet: calamine.CalamineSheet) -> Iterator[list[str]]:
             if 0 <= column - left < sheet.width:
                 merged[first].append((column - left, last))
     reaching: dict[int, tuple[int, str]] = {}
-    for number, row in enumerate(sheet.iter_rows(preserve_errors=True)):
+    rows: Iterator[Any] = sheet.iter_rows(preserve_errors=True)
+    for number, row in enumerate(rows):
         cells = list(map(shown, row))
         if number >= top and any(cells):
             reaching.update({column: (last, cells[column]) for column, last in merged.get(number, ())})
@@ -59,7 +60,11 @@ def lines_of(data: bytes) -> Iterator[str]:
     for sheet in workbook.sheets_metadata:
         if sheet.typ == calamine.SheetTypeEnum.WorkSheet:
             yield "\f" + encode([sheet.name, sheet.visible == calamine.SheetVisibleEnum.Visible])
-            yield from map(encode, rows_of(workbook.get_sheet_by_name(sheet.name, load_merged_cells=True)))
+            try:
+                cells = workbook.get_sheet_by_name(sheet.name, load_merged_cells=True)
+            except calamine.MergedCellsNotSupported:
+                cells = workbook.get_sheet_by_name(sheet.name, load_merged_cells=False)
+            yield from map(encode, rows_of(cells))
 
 
 def main(memory: int, room: int) -> int:

@@ -5,7 +5,6 @@ import io
 import json
 import tempfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from html import escape
 from itertools import chain
 from typing import IO, Any, NamedTuple
 
@@ -78,8 +77,6 @@ def _write_cell(sheet: Any, row: int, column: int, value: Any) -> None:
         sheet.write_number(row, column, value)
     elif len(text := str(value)) > CELL_LENGTH:
         raise Refusal(f"Row {row + 1} has a text of over {CELL_LENGTH:,} characters. Export this as CSV.")
-    elif text.startswith("<r>") and text.endswith("</r>"):  # which the library would take for its own markup
-        sheet.write_string(row, column, f"<r><t>{escape(text, quote=False)}</t></r>")
     else:
         sheet.write_string(row, column, text)
 
