@@ -55,4 +55,16 @@ def topic_cells(name: str, topics: Collection[bytes], plan: Plan | None) -> dict
     for text, key in cells.values():
         if plan and not key and text in ids and tidy(text) not in plan.by_key:
             raise Refusal(f"{name}: “{text}” is one query's id and another's text. Import the queries first.")
+    if plan:
+        _note_topic_facet(name, ids, plan)
     return cells
+
+
+def _note_topic_facet(name: str, ids: set[str], plan: Plan) -> None:
+    """In a table of queries, “topic” is a facet, though TREC's users mean the id by it."""
+    new = {key for key in ids if key not in plan.by_key and key not in plan.by_text}
+    if new and new <= {query.row.facets.get("topic") for query in plan.queries}:
+        plan.notes.append(
+            f"{name}: its topics became new queries, since a “topic” column is a facet. "
+            "To match them, import the queries with --column id=topic."
+        )

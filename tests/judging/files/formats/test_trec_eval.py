@@ -102,6 +102,8 @@ def check_against_pytrec_eval(bench, engine, qrels, run, level):
 def test_sogou_and_baidu():
     folder, bench = real_data("trec/sogou-baidu-image"), Bench(scale="0,1,2,3")
     bench.take_paths(*folder.glob("runs/*.run"), folder / "qrels.txt")
+    bench.take_paths(folder / "topics.csv", columns=[("id", "topic")])
+    assert (bench.study.queries.count(), bench.study.queries.get(key="2").text) == (102, "乔任梁")
     qrels = (folder / "qrels.txt").read_text()
     for engine in ("baidu", "sogou"):
         check_against_pytrec_eval(bench, engine, qrels, (folder / f"runs/{engine}.run").read_text(), 1)

@@ -57,6 +57,10 @@ def test_a_topic_is_an_id_else_a_text_else_new(bench):
     assert bench.cells("labels", "query")[-1] == ("daisy",)
 
 
+def test_a_topic_column_is_pointed_out(bench):
+    assert "--column id=topic" in bench.take("topic,query\n1,rose\n2,tulip\n", RUN).notes[0]
+
+
 def test_foreign_ids_are_only_ids_and_go_out_as_they_came(bench, tmp_path):
     (tmp_path / "there.jpg").write_bytes(b"x")
     ids = ["there.jpg", "http://pictures.invalid/a%20b.jpg", "100%", "caf%C3%A9", "a%2520b"]
