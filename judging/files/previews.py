@@ -94,8 +94,10 @@ def _card(part: Part, choices: Choices, scale: Scale) -> Card:
         return card
     options = chosen.options()
     card.header_found = has_header(table, options)
+    # Where the header is only a guess, its row shows too, so that the right one can be chosen.
+    above = table.header_row if card.header_found or chosen.header_row else 0
     with suppress(Refusal):  # planning meets it again
-        below = ((number, list(cells)) for number, cells in table.grid() if number > table.header_row)
+        below = ((number, list(cells)) for number, cells in table.grid() if number > above)
         card.rows.extend(islice((row for row in below if "".join(row[1]).strip()), SHOWN_ROWS))
     try:
         table = with_fields(table, options, scale)
@@ -135,8 +137,6 @@ def _grade_words(table: Table, chosen: TableChoices, scale: Scale) -> list[str]:
                 if len(words) > MOST_WORDS:
                     break
     unknown = [word for word in words.values() if meaning_of(word, scale) is None]
-    if table.kind:  # another tool's numbers need a scale that has them
-        return sorted(word for word in unknown if not word.lstrip("-").isdigit())
     return sorted(words.values()) if unknown or any(chosen.grades.values()) else []
 
 
@@ -148,7 +148,7 @@ def meaning_of(word: str, scale: Scale) -> str | None:
 
 
 def _unblind(member: Member, cards: Sequence[Card]) -> None:
-    seen = set()
+    seen: set[str] = set()
     for card in cards:
         if list(card.kinds) != ["queries"] and card.rows:
             named = [index for index, name in enumerate(card.fields) if name in ("query", "query_id")]

@@ -13,6 +13,7 @@ COLUMNS = ("query", "id", "description", "hits", "excluded")
 # An export adds these. A popularity that still equals the derived one was not given by anyone.
 DERIVED_COLUMNS = ("derived_popularity", "captured_hits")
 PRACTICE = "practice_query"
+FOOTER_ROWS = 30
 SENTENCE = 5  # words
 
 
@@ -74,7 +75,7 @@ def _above_footer(plan: Plan, table: Table) -> list[tuple[int, list[str]]]:
     """Any text can be a query, and “Total” is a company, so only what is plainly none is left out."""
     rows, footer = list(table.rows()), list[tuple[int, list[str]]]()
     pick = picker(table.header, "query", "hits")
-    while len(rows) > 1 and pick(rows[-1][1])[0] not in plan.by_text:
+    while len(rows) > 1 and len(footer) < FOOTER_ROWS and pick(rows[-1][1])[0] not in plan.by_text:
         (above, _), (number, cells) = rows[-2:]
         first, *rest = filter(None, cells)
         apart, lone = number > above + 1, is_lone(cells, table)

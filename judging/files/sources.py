@@ -18,7 +18,7 @@ MAX_ZIP_BYTES = 10_000 * MB  # unpacked
 MAX_ZIP_ENTRIES = 200_000
 ZIP_SIGNATURE = b"PK\x03\x04"
 TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods", ".jsonl", ".ndjson", ".gz")
-TABLE_SUFFIXES += (".run", ".qrels", ".trec")
+TREC_SUFFIXES = (".run", ".qrels", ".trec")
 SAVED_SUFFIXES = (".html", ".htm", ".mhtml", ".mht", ".json", ".xml")
 FOLDER_OF_PAGE = re.compile(r"(.+)[_.-][^\W_]+")
 
@@ -95,7 +95,7 @@ def _from_zip(name: str, file: IO[bytes], beside: Callable[[str], bytes] = _no_p
         named = (path for path in sorted(entries) if path.lower().endswith(suffixes))
         return [path for path in named if not posixpath.basename(path).startswith(".")]
 
-    tables = ending(*TABLE_SUFFIXES) or _outermost(ending(*SAVED_SUFFIXES)) or ending(".txt")
+    tables = ending(*TABLE_SUFFIXES, *TREC_SUFFIXES) or _outermost(ending(*SAVED_SUFFIXES)) or ending(".txt")
     if not tables:
         raise Refusal(f"{name} holds no CSV file to say which picture is which result, and no saved page.")
     check_size(f"The text in {name}", sum(entries[path].file_size for path in tables), MAX_TABLE_BYTES)

@@ -13,6 +13,7 @@ from django.db import transaction
 from engines.refusal import Refusal
 from judging.files import formats
 from judging.files.choices import Choices
+from judging.files.options import Options
 from judging.files.plan import Plan
 from judging.files.reading import content_of, find_tables, is_beside
 from judging.files.samples import sample_of, table_of
@@ -36,7 +37,7 @@ class Part:
     table: Table | None
     refusal: str = ""
     content: str = ""
-    beside: bool = False  # a sheet without data, which is left out unless a kind is chosen
+    beside: bool = False  # a sheet without data, which is left out unless its columns are mapped
 
 
 def receive(member: Member, files: Sequence[IO[bytes]], choices: Choices) -> Upload:
@@ -92,7 +93,7 @@ def _parts_of(source: Source, prefix: str, file: int, choices: Choices) -> list[
     # Another tool's file is one thing to choose for, however many tables it makes.
     keys = [f"{prefix}-{0 if table.kind else number}" for number, table in enumerate(tables)]
     return [
-        Part(key, file, source, table, "", content_of(source, table), is_beside(table, tables, first))
+        Part(key, file, source, table, "", content_of(source, table), is_beside(table, tables, Options()))
         for key, table in zip(keys, tables, strict=True)
     ]
 

@@ -16,7 +16,7 @@ GRADE_WORD = "|".join(NAMES["grade"])
 OF_A_JUDGE = re.compile(rf"(?<![^\W_])(?:{GRADE_WORD}|{'|'.join(NAMES['judge'])})(?![^\W\d_])")
 # What was worked out from the judges' grades, or written beside them, is not one more judge.
 OF_NO_JUDGE = re.compile(
-    r"(?<![^\W_])(?:id|no|nr|row|index|page|total|sum|mean|average|avg|median|mode|min|max|majority|consensus"
+    r"(?<![^\W_])(?:id|no|nr|row|index|page|total|sum|mean|average|avg|median|mode|min|majority|consensus"
     r"|final|gold|adjudicat\w*|(?:dis)?agree\w*|disputed|votes?|count|duplicate|notes?|comments?)(?![^\W_])"
 )
 HOW = "To read a column as a judge’s, choose it as a grade (--column grade=NAME)."
@@ -28,12 +28,14 @@ def with_judges(table: Table, options: Options, answer_of: Callable[[str], int])
     def has(*columns: str) -> bool:
         return any(find_column(table.header, column) is not None for column in columns)
 
-    unknown = [
+    others = [
         index
         for index, name in enumerate(table.header)
         if name not in ("", IGNORED) and not (name.startswith(FACET) or is_known(name))
-        if not OF_NO_JUDGE.search(name)
     ]
+    unknown = [index for index in others if not OF_NO_JUDGE.search(table.header[index])]
+    if "min" in table.header:  # otherwise Max is a judge
+        unknown = [index for index in unknown if table.header[index] != "max"]
     kind = options.kind or table.kind
     if not unknown or kind in ("queries", "results") or table.kind or not names_documents(table.header):
         return table
@@ -51,13 +53,13 @@ def with_judges(table: Table, options: Options, answer_of: Callable[[str], int])
         judges = sorted(graded + late)
         if len(judges) < 2 or (not kind and (has("engine", "rank", "score") or options.engine)):
             judges = [index for index in judges if OF_A_JUDGE.search(table.header[index])]
-    notes = list(table.notes)
+    notes, taken = list(table.notes), set(judges)
     if len(judges) > 1:
         notes.append(f"{table.name}: {_listed(table, judges)} were each read as one judge’s grades.")
-    passed = [index for index in unknown if index not in judges and filled[index]]
-    if passed := [i for i in passed if judges or (i in graded and len(set(filled[i])) > 1)]:
+    doubtful = others if judges else [index for index in graded if len(set(filled[index])) > 1]
+    if passed := [index for index in doubtful if index not in taken]:
         notes.append(f"{table.name}: nothing was read from {_listed(table, passed)}. {HOW}")
-    header = ["grade" if index in judges else name for index, name in enumerate(table.header)]
+    header = ["grade" if index in taken else name for index, name in enumerate(table.header)]
     return replace(table, header=header, notes=notes)
 
 

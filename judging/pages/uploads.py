@@ -6,7 +6,7 @@ from django.contrib import messages
 from django.core.files.uploadedfile import UploadedFile
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from django.urls import reverse
+from django.urls import resolve, reverse
 
 from engines.refusal import Refusal
 from judging.archives.reading import is_archive
@@ -57,7 +57,7 @@ def import_uploads(
     waiting.check_room(member, len(saved))
     address = ""
     if tables:
-        origin = request.resolver_match and request.resolver_match.url_name
+        origin = resolve(request.path_info).view_name
         usual = TableChoices(kind=kind, engine=engine, judge=judge)
         choices = Choices(files=list(map(_name, tables)), origin=origin, question=question.key, usual=usual)
         address = preview_url(member, waiting_tables.receive(member, tables, choices))

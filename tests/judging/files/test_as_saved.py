@@ -79,6 +79,12 @@ def test_judgements(bench, saved):
     assert bench.cells("judgements", "document,judge,grade") == GRADED
 
 
+def test_a_column_that_is_not_taken_for_a_judge_is_named(bench):
+    outcome = bench.take("query,document,Ann,Max,Majority\nrose,d1,1,0,1\n")
+    assert bench.cells("judgements", "judge") == [("Ann",), ("Max",)]
+    assert "nothing was read from “Majority”" in outcome.notes[1]
+
+
 def test_columns_that_may_be_grades_are_pointed_out_and_can_be_mapped(bench):
     table = "query,engine,rank,document,Ann,Bo\nrose,a,1,d1,1,0\nrose,a,2,d2,0,\n"
     assert "nothing was read from “Ann”" in bench.take(table).notes[0]
