@@ -84,6 +84,5 @@ class _Reader:
             return f"list of {self.type_of(schema['items'])}"
         if "minimum" in schema and "maximum" in schema:
             return f"{schema['type']}, {schema['minimum']:,} to {schema['maximum']:,}"
-        return {"binary": "file", "date-time": "time"}.get(
-            schema.get("format", ""), schema.get("type", "any")
-        )
+        kind: str = schema.get("type", "any")
+        return {"binary": "file", "date-time": "time"}.get(schema.get("format", ""), kind)

@@ -13,7 +13,7 @@ from analytics.sheet_files import FORMATS
 from judging.api.shapes import download
 
 ENDINGS = {form.name: ending for ending, form in FORMATS.items()}
-OR_A_FILE = download(*(form.media_type.partition(";")[0] for form in FORMATS.values()))
+OR_A_FILE = download(*(form.media_type for form in FORMATS.values()))
 
 
 class Formatted(BaseModel):

@@ -57,11 +57,13 @@ def cautions(models: Sequence[EngineModel]) -> Iterator[str]:
     if few := [model for model in models if model.usable < PAPERS_QUERIES]:
         queries = ", ".join(f"{model.usable} for {model.engine.name}" for model in few)
         yield (
-            f"The paper trains on {PAPERS_QUERIES} queries. Fewer have three judged pages in a row here: {queries}."
+            f"The paper trains on {PAPERS_QUERIES} queries. "
+            f"Fewer have three judged pages in a row here: {queries}."
         )
     for model in models:
         tried, held = model.scores.count("covered"), model.scores.mean("covered")
-        if held is not None and wilson_interval(round(held * tried), tried)[1] < 0.93:
+        plausible = wilson_interval(round((held or 0) * tried), tried)
+        if plausible and plausible[1] < 0.93:
             yield (
                 f"The 95% interval held for only {held:.0%} of {tried:,} held-out queries of "
                 f"{model.engine.name}. Take its intervals as too narrow."

@@ -14,6 +14,7 @@ from judging.api.studies import Created, FounderBearer, FoundersRequest
 from judging.archives.pages import download_archive
 from judging.design.screen import starting_screen
 from judging.files import exports
+from judging.files.formats.writing import WRITERS
 from judging.files.importing import foresee_import, import_read
 from judging.files.options import Options
 from judging.files.reading import described, read_files
@@ -24,6 +25,7 @@ from judging.studies import find_question
 
 router = Router(tags=["files"], auth=researchers)
 
+EXPORT_TYPES = ["text/plain", *(writer.media_type for writer in WRITERS.values())]
 Pair = Annotated[str, Field(max_length=1000, pattern=r"^[^\x00]+=[^\x00]+$")]
 
 
@@ -101,7 +103,7 @@ def import_(
     return {"summary": outcome.summary, "notes": outcome.notes, "read_as": read_as}
 
 
-@router.get("/studies/{slug}/exports/{what}", openapi_extra=download("text/csv", "application/octet-stream"))
+@router.get("/studies/{slug}/exports/{what}", openapi_extra=download(*EXPORT_TYPES))
 def export(
     request: ResearchersRequest, slug: str, what: str, options: Query[ExportOptions]
 ) -> HttpResponseBase:

@@ -50,7 +50,8 @@ def check(form: forms.Form) -> None:
 
 def download(*content_types: str) -> dict[str, Any]:
     """For `openapi_extra`, where the reply is or can be a file."""
-    content = {each: {"schema": {"type": "string", "format": "binary"}} for each in content_types}
+    file = {"schema": {"type": "string", "format": "binary"}}
+    content = {each.partition(";")[0]: file for each in content_types}
     return {"responses": {200: {"description": "OK", "content": content}}}
 
 

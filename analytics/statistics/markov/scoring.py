@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 import numpy as np
+from numpy.typing import NDArray
 
 from analytics.statistics.markov.chain import UNKNOWN, Chain, Chances, Counts, fit, with_history
 from analytics.statistics.markov.forecasts import (
@@ -12,6 +13,8 @@ from analytics.statistics.markov.forecasts import (
     page_chances,
     summary,
 )
+
+Mask = NDArray[np.bool_]
 
 FOLDS = 5
 GIVEN = 2  # pages that a forecast "from judged pages" is told
@@ -28,15 +31,15 @@ class Scores:
 
     figures: dict[str, Chances] = field(default_factory=dict)
 
-    def mean(self, name: str, lists: Chances | slice = slice(None)) -> float | None:
+    def mean(self, name: str, lists: Mask | slice = slice(None)) -> float | None:
         values = self.figures[name][lists]
         return float(np.nanmean(values)) if self.count(name, lists) else None
 
-    def count(self, name: str, lists: Chances | slice = slice(None)) -> int:
+    def count(self, name: str, lists: Mask | slice = slice(None)) -> int:
         return int(np.isfinite(self.figures[name][lists]).sum())
 
 
-def mean_of_known(values: Chances, known: Chances, axis: int) -> Chances:
+def mean_of_known(values: Chances, known: Mask, axis: int) -> Chances:
     number = known.sum(axis=axis)
     return np.where(number > 0, np.where(known, values, 0).sum(axis=axis) / np.maximum(number, 1), np.nan)
 
@@ -45,7 +48,7 @@ def mean_absolute_errors(counts: Counts, forecast: Chances) -> Chances:
     return mean_of_known(np.abs(counts - forecast), counts != UNKNOWN, axis=1)
 
 
-def runs_of_three(counts: Counts) -> Chances:
+def runs_of_three(counts: Counts) -> Mask:
     """Per list and page from the third: it is known, and so are the two above it."""
     known = counts != UNKNOWN
     return known[:, 2:] & known[:, 1:-1] & known[:, :-2]
