@@ -97,6 +97,11 @@ def test_a_large_upload_is_read_once_for_its_previews_and_whole_for_its_import(b
     assert "200 results, 1 picture" in uploader.press("import").text
 
 
+def test_a_fault_in_the_first_rows_of_a_large_upload_shows_at_once(uploader, monkeypatch):
+    monkeypatch.setattr(waiting_tables, "SMALL_BYTES", 0)
+    assert "row 3: A quotation mark" in uploader.upload('query\nrose\n"lily\n').text
+
+
 def test_an_upload_cannot_name_a_file_on_the_server(bench, uploader):
     uploader.upload("query,engine,image_url\nrose,a,0\n")  # its own name where it waits
     assert "neither a web address nor a file" in uploader.press("import").text
