@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from analytics.measures import Lists, coverage
+from analytics.measures import Lists
 from analytics.memory import Entries, Memory
 from analytics.models import PackedLabels
 from judging.compiled import compiled
@@ -227,11 +227,10 @@ class StudyLabels:
 
     @cached_property
     def unjudged(self) -> NDArray[np.bool_]:
-        """Per query: it has results, and no label for any of them."""
-        size = len(self.queries)
-        results = np.bincount(self.list_query, self.lists.lengths, size)
-        labelled = np.bincount(self.list_query, coverage(self.lists, None).labelled, size)
-        return (results > 0) & (labelled == 0)
+        """Per query: nothing of it has a label, and there is more to it than empty lists."""
+        lists = np.bincount(self.list_query, minlength=len(self.queries))
+        results = np.bincount(self.list_query, self.lists.lengths, len(self.queries))
+        return ~self.pools.any(axis=1) & ((results > 0) | (lists == 0))
 
     @cached_property
     def lists(self) -> Lists:

@@ -117,7 +117,7 @@ class Selection:
 
     @cached_property
     def unjudged(self) -> Mask:
-        waiting = self.labels.unjudged & self.needs_labels | ~self.has_list.any(axis=1)
+        waiting = self.labels.unjudged & (self.needs_labels | ~self.has_list.any(axis=1))
         return (self.chosen & waiting)[:, None] & ~self.excluded & ~self.missing
 
     @cached_property

@@ -55,13 +55,6 @@ def _listing(name: str, word: str, number: int) -> tuple[str, str]:
     return word, "" if word == name else MARK
 
 
-def _judged_only_elsewhere(pool: Pool) -> bool:
-    """Reports leave such a query out as unjudged, but its qrels would make trec_eval score it 0."""
-    grades = [(item.label.grade, item.listed) for item in pool.items.values() if item.label.grade is not None]
-    has_results = any(item.listed for item in pool.items.values())
-    return has_results and bool(grades) and not any(listed and grade >= 0 for grade, listed in grades)
-
-
 def qrels_lines(question: Question, consensus: str) -> Iterator[str]:
     topics = _topics(question)
     for pool, names in with_names(pools_by(consensus, question, topics)):
@@ -80,9 +73,7 @@ def run_lines(question: Question, engines: list[Engine]) -> Iterator[str]:
     (engine,) = engines
     topics, tag = _topics(question), name_word(engine.name)
     pools = read_pools(question, topics)
-    for pool, names in with_names(
-        pool for pool in pools if engine.id in pool.lists and not _judged_only_elsewhere(pool)
-    ):
+    for pool, names in with_names(pool for pool in pools if engine.id in pool.lists):
         topic, documents, words = (
             topics[pool.query_id],
             pool.lists[engine.id].documents,
