@@ -93,7 +93,7 @@ def _classify(study: Study, options: Options) -> Classed:
     which = f"{'all' if of_all else 'irrelevant'} images in the top {options.share_top}"
     titles = (
         "What else was on the pages of irrelevant images",
-        f"Share of relevant images on the pages of {which}",
+        f"Relevant share on the pages of {which}",
     )
     tallies = [
         Tally("page-images", "holds", titles[0], options, listed, listed.irrelevant, holds, NOTE),

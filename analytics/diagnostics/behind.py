@@ -67,7 +67,7 @@ def opened(request: HttpRequest, member: Member, tallies: Sequence[Tally]) -> di
     facets = tallies[0].results.selection.all_facets
     crossed = ",".join(USUAL_FACETS) if set(USUAL_FACETS) <= set(facets) else ""
     splits = list(dict.fromkeys(filter(None, [*facets, crossed, "query", tallies[0].options.by])))
-    if not (name := request.GET.get("open")):
+    if not (name := request.GET.get("open", "")):
         return {"splits": splits}
     group, results = _behind(tallies, name)
     if query_id := named_query(member, request.GET.get("query", "")):

@@ -94,12 +94,13 @@ def _count(question: Question, query_ids: list[int], consensus: str) -> dict[int
             contents = contents_of(images)
             lost[page] = contents.lost + UNSEEN * contents.cut
         pools = {pool.query_id: pool for pool in read_pools(question, {query for query, _ in pairs})}
-        for pool in pools.values() if crowd else ():
-            relabel(pool, crowd)
+        if crowd is not None:
+            for pool in pools.values():
+                relabel(pool, crowd)
         for query, page in pairs:
             pool, numbers = pools[query], [0, 0, 0]
             for document in documents[page]:
                 item = pool.item_of(document) if document in pool.groups else None
                 numbers[_place(item, question.scale.relevant_from)] += 1
-            counts[query][page] = PageCount(*numbers, lost[page])
+            counts[query][page] = PageCount._make([*numbers, lost[page]])
     return counts

@@ -102,7 +102,7 @@ class Tally:
                 )
                 for group in self.groups
             ),
-            Column("judged", "Coverage" * self.needs_labels, lambda line: share_judged(line["judged"])),
+            Column("judged", "All results" * self.needs_labels, lambda line: share_judged(line["judged"])),
             Column("provisional"),
         ]
         lines = [line | {name: line[f"by {facet}"] for facet, name in names.items()} for line in self.lines]
@@ -124,7 +124,8 @@ class Tally:
         return f"{page}?{urlencode(parameters)}#behind"
 
     def charts(self) -> list[Chart]:
-        shown = 0 < sum(line["results"] > 0 for line in self.lines) <= MOST_BARS
+        anything = any(len(group.members) for group in self.groups if not group.is_gap)
+        shown = anything and sum(line["results"] > 0 for line in self.lines) <= MOST_BARS
         return [Chart(self.name, self.title, self._figure)] if shown else []
 
     def _figure(self) -> dict[str, Any]:

@@ -10,7 +10,7 @@ from evalsite.cli.options import open_question, say, study_argument
 from evalsite.cli.printing import analysis_options, run_analysis
 
 RANK = click.IntRange(1, 1_000_000)
-DIAGNOSIS_OPTIONS = [
+DIAGNOSIS_OPTIONS: list[Callable[..., Any]] = [
     study_argument,
     click.option("--by", default="", metavar="FACETS", help="Split each engine by these, as in topic,query."),
     click.option("--top", type=RANK, metavar="N", help="Only the results down to this rank."),

@@ -56,6 +56,7 @@ def _verdicts(study_id: int, target: Target, pool: Pool) -> dict[int, Verdict]:
         else:
             verdicts[document] = book.verdict(wanted, picture) if is_alike else Verdict.DIFFERENT
     same = {pool.groups[document] for document, verdict in verdicts.items() if verdict == Verdict.SAME}
-    same.update(archived.filter(study=study_id, sha256=target.sha256).values_list("group", flat=True))
+    itself = archived.filter(study=study_id, sha256=target.sha256)  # perhaps under another query
+    same.update(filter(None, itself.values_list("group", flat=True)))
     verdicts.update({document: Verdict.SAME for document in verdicts if pool.groups[document] in same})
     return verdicts | dict.fromkeys(apart, Verdict.DIFFERENT)

@@ -60,7 +60,9 @@ def _change(request: HttpRequest, query: Query, member: Member) -> str:
     elif kind == "reference" and (reference := query.references.filter(id=chosen).first()):
         targets.target_from_archive(query, reference.sha256, page_url=page_url, by=member)
     elif kind == "result" and (document := Document.objects.filter(study=member.study, id=chosen).first()):
-        targets.target_from_result(query, document, page_url=page_url, by=member)
+        # The form comes filled in with the present target's page, which is not this picture's.
+        left_over = Target.objects.filter(query=query, page_url=page_url).exclude(sha256=document.sha256)
+        targets.target_from_result(query, document, page_url="" if left_over else page_url, by=member)
     elif kind:
         raise Refusal("That picture is no longer there. Choose another.")
     else:

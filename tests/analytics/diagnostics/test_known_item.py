@@ -84,6 +84,9 @@ def test_targets_come_from_files_references_or_results_and_their_pages_are_check
     assert counts(cast, "known-item", fair_only=True)[0]["mrr"] == 1
     assert researcher.page("targets").text.count("Target of") == 4 and not unblinded(researcher)
 
+    other = f"result-{cast.study.documents.get(name='no entry 2').id}"
+    researcher.post(f"queries/{queries['exit'].id}/target", choice=other, page_url=host.url("gone"))
+    assert Target.objects.get(query=queries["exit"]).page_url == host.url("clean")
     command("target", "study", "exit", "--remove")
     assert counts(cast, "known-item")[0]["queries"] == 3
 
