@@ -1,4 +1,4 @@
-from django.urls import include, path
+from django.urls import URLPattern, URLResolver, include, path
 
 from analytics.pages import (
     agreement,
@@ -13,7 +13,7 @@ from analytics.pages import (
     winners,
 )
 
-study_urls = [
+study_urls: list[URLPattern | URLResolver] = [
     path("dashboard", dashboard.dashboard, name="dashboard"),
     path("analyses/<str:name>", analyses.analysis, name="analysis"),
     path("", include("analytics.diagnostics.urls")),

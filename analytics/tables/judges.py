@@ -37,9 +37,11 @@ def statistics_sheet(found: Agreement, *, crossed: bool = True) -> Sheet:
     overall, alpha = found.overall.data(), f"alpha_{usual_level(found.question.scale)}"
     facets = own_names(found.by, list(overall), "facet")
     one_by_one = (group for name in found.by for group in summarise_by(found.selection, found.votes, [name]))
+    groups = found.groups.copy() if crossed else list(one_by_one)
+    groups.append(({}, found.overall))
     lines = [
         {column: by.get(name, ALL) for column, name in zip(facets, found.by, strict=True)} | summary.data()
-        for by, summary in [*(found.groups if crossed else one_by_one), ({}, found.overall)]
+        for by, summary in groups
     ]
     read = [
         *(Column(name, name.capitalize(), partial(_group, name)) for name in facets),
