@@ -4,6 +4,7 @@ from functools import cache, partial
 
 from engines.refusal import Refusal
 from judging import bulk
+from judging.diagnostics.page_images import PREFIX as PAGE_IMAGE
 from judging.files.columns import answer_reader, find_column, has_query_ids, is_set, names_documents, picker
 from judging.files.footers import above_footer, is_labelled, is_lone
 from judging.files.labels import without_own_labels
@@ -78,6 +79,8 @@ def read_judgements(
                     draft = plan.drafts.judged(source, name)
                 if snippets:
                     draft = snippets.of(query_of(text, key), draft, engine_cell or engine)
+                elif name.startswith(PAGE_IMAGE) and plan.question.subject != Question.Key.PAGE_IMAGE:
+                    raise Refusal(f"“{name}” is a page's image. Import it with --question page-image.")
                 elif draft.is_snippet:
                     raise Refusal(
                         f"“{name}” is a snippet. Import its grades with --question snippet, "

@@ -9,6 +9,7 @@ from judging.models import Question, Study
 from judging.studies import asked_questions
 
 Key = Question.Key
+TITLES: dict[str, str] = {Key.SCREEN: "Ambiguity screen", Key.PAGE_IMAGE: "Images on pages"}
 
 
 @dataclass
@@ -41,7 +42,7 @@ class Asking:
         return self.only.replace("?", "&")
 
     def _noun(self, key: str) -> str:
-        of_images = key == Key.RELEVANCE and self.study.kind == Study.Kind.IMAGES
+        of_images = key in (Key.RELEVANCE, Key.PAGE_IMAGE) and self.study.kind == Study.Kind.IMAGES
         return "snippet" if key == Key.SNIPPET else "image" if of_images else "page"
 
     @property
@@ -52,6 +53,4 @@ class Asking:
     def choices(self) -> list[tuple[str, str]]:
         """None where there is only one question."""
         keys = list(self._questions) if len(self._questions) > 1 else []
-        return [
-            (key, "Ambiguity screen" if key == Key.SCREEN else f"{self._noun(key).title()}s") for key in keys
-        ]
+        return [(key, TITLES.get(key) or f"{self._noun(key).title()}s") for key in keys]

@@ -25,6 +25,8 @@ class Step:
 def noun_of(study: Study, key: str = Key.RELEVANCE) -> str:
     if key == Key.RELEVANCE and study.kind == Study.Kind.IMAGES:
         return "image"
+    if key == Key.PAGE_IMAGE:
+        return "page image"
     return {Key.SNIPPET.value: "snippet", Key.SCREEN.value: "screening page"}.get(key, "page")
 
 

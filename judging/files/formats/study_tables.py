@@ -149,11 +149,13 @@ def labels_table(question: Question, consensus: str) -> Headed:
 
 
 def documents_table(question: Question, engines: list[Engine]) -> Headed:
+    foreign = "" if question.subject == Question.Key.PAGE_IMAGE else Document.Kind.ON_PAGE
+
     def rows() -> Rows:
         last, current = (
             0,
             question.study.documents.exclude(
-                Q(status=Document.Status.RETIRED) | Q(kind=Document.Kind.SNIPPET)
+                Q(status=Document.Status.RETIRED) | Q(kind__in=(Document.Kind.SNIPPET, foreign))
             ),
         )
         while documents := list(current.filter(id__gt=last).order_by("id")[:2000]):

@@ -5,6 +5,7 @@ from fractions import Fraction
 import pytest
 
 from analytics.diagnostics.page_classes import PageCount
+from engines.refusal import Refusal
 from judging.diagnostics import page_images
 from judging.fetching.status import fetch_status
 from judging.files.exports import export
@@ -153,3 +154,16 @@ def test_a_page_with_more_images_than_the_archive_keeps_is_never_said_to_have_no
     cast.judge("ada").judge_all(grader(cast))
     line = counts(cast, "page-images")[0]
     assert (line["holds_yes"], line["holds_no"], line["holds_unknown"]) == (3, 1, 2)
+
+
+def test_page_images_are_shown_as_pictures_and_stay_out_of_the_files_of_results(host):
+    cast = study(host)
+    command("page-images", "study", "--start")
+    cast.judge("ada").judge_all(grader(cast))
+    asking = Cast.existing("study", "page-image")
+    asking.grade("rose", {name: 1 - grade for name, grade in asking.labels().items()}, "contrary")
+    assert cast.researcher().page("agreement?question=page-image").text.count("from a source page") == 6
+    assert "page image" not in text_of(cast.question, "documents")
+    assert text_of(asking.question, "documents").count("page image") == 6
+    with pytest.raises(Refusal, match="--question page-image"):
+        cast.grade("rose", asking.labels())
