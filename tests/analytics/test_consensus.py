@@ -139,7 +139,7 @@ def test_the_choice_follows_the_reader_from_dashboard_to_pictures(cast):
         assert f"queries/{query.id}?measure=P%4010&amp;consensus={DS}" in by_query.text
         lists = researcher.page(f"queries/{query.id}", query_params={"consensus": DS})
         for tile in (tile for column in lists.context["columns"] for tile in column["tiles"]):
-            if label := labels.get((query.text, names.get(tile.document.id))):
+            if label := labels.get((query.text, names.get(tile.document and tile.document.id))):
                 assert tile.label == ("Disputed" if label[1] else f"Grade {label[0]}")
     assert all("use Dawid-Skene labels" in each.text for each in (page, by_query, lists))
     assert "use Dawid-Skene labels" not in researcher.page("dashboard").text

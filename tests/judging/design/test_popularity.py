@@ -9,7 +9,7 @@ from judging import migrations
 from judging.design.cells import cells_of
 from judging.design.popularity import change_popularity, classify
 from judging.design.protocols import create_from_template
-from judging.design.query_table import query_lines
+from judging.files.exports import export
 from judging.queries import change_query
 from judging.studies import remove_engine
 from tests.cast import Cast
@@ -86,7 +86,9 @@ def test_an_export_imports_again_with_the_derived_still_derived(elsewhere):
     rows = [("typed", 2000, ""), ("given", 2000, "popular"), ("recounted", 2001, ""), ("overruled", 150, "")]
     cast.load("query,hits,popularity", rows)
     capture(cast, "web", {"captured": 3000})
-    edited = "".join(query_lines(cast.study)).replace("2001", "200").replace(f",{LESS},", ",rare,", 1)
+    edited = (
+        "".join(export(cast.question, "queries")).replace("2001", "200").replace(f",{LESS},", ",rare,", 1)
+    )
     target = Cast("other") if elsewhere else cast
     reload(target, edited)
     assert list(popularities(target).values()) == ["popular", "popular", LESS, "rare", "popular"]
@@ -101,7 +103,7 @@ def test_a_given_popularity_takes_its_captured_count_to_another_study():
     cast.load("query,popularity", [("rose", "rare")])
     capture(cast, "web", {"rose": 3000})
     for target in (cast, other):
-        reload(target, "".join(query_lines(cast.study)))
+        reload(target, "".join(export(cast.question, "queries")))
     assert [each.study.queries.get().hits for each in (cast, other)] == [None, 3000]
     assert popularities(other) == {"rose": "rare"}
 

@@ -4,7 +4,7 @@ import pytest
 from click.testing import CliRunner
 from django.test import Client
 
-from evalsite.cli.studies import import_
+from evalsite.cli.importing import import_
 from judging.accounts import owner_account, owner_token
 from judging.studies import asked_questions
 from tests.cast import Cast
