@@ -15,6 +15,8 @@ from evalsite.cli.options import open_question, question_option, say, study_argu
 if TYPE_CHECKING:
     from judging.models import Question
 
+LARGE = 20_000  # results in a study
+
 
 def _pairs(context: click.Context, option: click.Parameter, given: tuple[str, ...]) -> list[tuple[str, str]]:
     # The file's own text may hold an equals sign. Ours does not.
@@ -59,6 +61,7 @@ def import_(
 ) -> None:
     """Import queries, results or judgements, a saved search page, or a study's archive as STUDY."""
     if _imported_archive(study, files, dry_run):
+        _ready_for_reports(study)
         return
     from judging.files.importing import Options, foresee_import, import_read
     from judging.files.reading import described, read_files
@@ -71,6 +74,20 @@ def import_(
         outcome = foresee_import(asked, read) if dry_run else import_read(asked, read, by=None)
     for line in (*outcome.notes, outcome.summary):
         say(line)
+    if not dry_run:
+        _ready_for_reports(study)
+
+
+def _ready_for_reports(slug: str) -> None:
+    """Otherwise the first report or dashboard of a large study would wait for its labels to be worked out."""
+    from judging.models import Result
+
+    question = open_question(slug)
+    if Result.objects.filter(capture__query__study=question.study).order_by()[LARGE:].exists():
+        from analytics.labels import load_labels
+
+        with _without_cycle_collection():
+            load_labels(question)
 
 
 def _imported_archive(slug: str, paths: list[Path], dry_run: bool) -> bool:

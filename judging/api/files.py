@@ -2,8 +2,7 @@ from contextlib import ExitStack
 from typing import Annotated, Any, Literal
 
 from django.db import transaction
-from django.http import HttpResponseBase, StreamingHttpResponse
-from django.utils.http import content_disposition_header
+from django.http import HttpResponseBase
 from ninja import File, Form, Query, Router, Schema, Status, UploadedFile
 from pydantic import Field
 
@@ -19,8 +18,8 @@ from judging.files.importing import foresee_import, import_read
 from judging.files.options import Options
 from judging.files.reading import described, read_files
 from judging.models import Question
+from judging.pages.files import download_export
 from judging.pages.uploads import uploaded_files
-from judging.queries import mark_unblinded
 from judging.studies import find_question
 
 router = Router(tags=["files"], auth=researchers)
@@ -117,13 +116,7 @@ def export(
         raise Refusal(f"There is no export “{what}”. There are: {', '.join(exports.EXPORTS)}.")
     question = find_question(request.auth.study, options.question)
     chosen = options.model_dump(exclude={"question"}, exclude_none=True)
-    file = exports.export_file(question, what, **chosen)
-    if what not in ("queries", "documents"):
-        mark_unblinded(request.auth, list(question.study.queries.values_list("id", flat=True)))
-    headers = {"Content-Disposition": content_disposition_header(True, f"{slug}-{what}.{file.suffix}") or ""}
-    if file.advice:
-        headers["Evalsite-Advice"] = " ".join(file.advice.split())
-    return StreamingHttpResponse(file.pieces, content_type=file.media_type, headers=headers)
+    return download_export(request.auth, question, what, **chosen)
 
 
 @router.get("/studies/{slug}/archive", openapi_extra=download("application/zip"))

@@ -57,7 +57,7 @@ def read_judgements(
     blank = 0
 
     def is_aside(cells: list[str]) -> bool:
-        if "" not in cells or (any(pick_name(cells)) and pick(cells)[0]):
+        if "" not in cells or (any(pick_name(cells)) and any(pick(cells)[:2])):
             return False
         return is_labelled(cells) or (is_lone(cells, table) and not any(cells[index] for index in graded))
 

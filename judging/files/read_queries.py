@@ -1,5 +1,8 @@
 """A table of queries. For a query that the study has, a blank cell changes nothing."""
 
+import re
+from itertools import pairwise
+
 from engines.refusal import Refusal
 from judging.design.popularity import POPULARITY, giving_facets
 from judging.files.columns import FACET, IGNORED, find_column, hit_count, is_set, picker
@@ -15,6 +18,7 @@ DERIVED_COLUMNS = ("derived_popularity", "captured_hits")
 PRACTICE = "practice_query"
 FOOTER_ROWS = 30
 SENTENCE = 5  # words
+COUNT_AFTER_COLON = re.compile(r":\s*(?:[0-9]|$)")
 
 
 def is_exported(table: Table) -> bool:
@@ -75,21 +79,26 @@ def _above_footer(plan: Plan, table: Table) -> list[tuple[int, list[str]]]:
     """Any text can be a query, and “Total” is a company, so only what is plainly none is left out."""
     rows, footer = list(table.rows()), list[tuple[int, list[str]]]()
     pick = picker(table.header, "query", "hits")
+    # Some programs put a blank row after every row, and then one sets nothing apart.
+    numbers = [table.header_row] * bool(table.header_row) + [number for number, _ in rows]
+    step = min((below - above for above, below in pairwise(numbers)), default=1)
     while len(rows) > 1 and len(footer) < FOOTER_ROWS and pick(rows[-1][1])[0] not in plan.by_text:
         (above, _), (number, cells) = rows[-2:]
         first, *rest = filter(None, cells)
-        apart, lone = number > above + 1, is_lone(cells, table)
-        stands_out = apart or not any(is_lone(cells, table) for _, cells in rows[: min(20, len(rows) - 1)])
+        apart, lone = number > above + step, is_lone(cells, table)
+        top = [cells for _, cells in rows[: min(20, len(rows) - 1)]]
+        stands_out = apart or not any(is_lone(cells, table) for cells in top)
         if TOTAL.match(first) and not any(letter.isalpha() for letter in "".join(rest)):
             total = pick(cells)[1]
             adds_up = len(rows) > 2 and total and _hits(total) == sum(_hits(pick(c)[1]) for _, c in rows[:-1])
-            if not (adds_up or ":" in first or not pick(cells)[0]):
+            if not (adds_up or COUNT_AFTER_COLON.search(first) or not pick(cells)[0]):
                 if is_exported(table) or (lone and not stands_out):
                     break
                 cause = f"“{first}” may be a query or a row of totals. Delete the row, or move it up."
                 raise RowError(table.name, number, cause)
         else:
-            is_sentence = apart and first[-1] == "." and len(first.split()) >= SENTENCE
+            # Captions are sentences too, and a study may search by those.
+            is_sentence = apart and _is_sentence(first) and not _is_sentence(pick(top[0])[0])
             is_note = lone and stands_out and (NOTE.match(first) or is_sentence)
             if not is_note or (is_exported(table) and not apart):
                 break
@@ -97,6 +106,10 @@ def _above_footer(plan: Plan, table: Table) -> list[tuple[int, list[str]]]:
     if footer:
         note_footer(table, footer, plan.notes)
     return rows
+
+
+def _is_sentence(text: str) -> bool:
+    return text.endswith(".") and len(text.split()) >= SENTENCE
 
 
 def _hits(cell: str) -> int:

@@ -126,15 +126,21 @@ def _gather(plan: Plan, table: Table, source: Source, engine: str) -> dict[tuple
         plan.check_role(named)
         return lists.setdefault((query, fold(named.name)), Rows()), plan.lists_pages(named)
 
+    @cache
+    def listing_engines() -> set[str]:
+        return {pick_list(cells)[2] for _, cells in table.rows() if any(pick_name(cells))}
+
     def is_aside(cells: list[str]) -> bool:
         if "" not in cells:
             return False
-        text, _, engine_cell, *_ = pick_list(cells)
-        if text and any(pick_name(cells)):
+        text, key, engine_cell, *_ = pick_list(cells)
+        if (text or key) and any(pick_name(cells)):
             return False
         # A query and an engine alone say that the engine returned nothing.
         if text and (engine_cell or engine) and not any(pick_result(cells)):
-            return text not in plan.by_text and is_labelled(cells) and (not engine_cell or ":" in text)
+            if text in plan.by_text or not is_labelled(cells):
+                return False
+            return not engine_cell or (":" in text and engine_cell not in listing_engines())
         return is_labelled(cells) or (is_lone(cells, table) and not any(pick_name(cells)))
 
     for chunk in bulk.chunks(above_footer(table, is_aside, plan.notes), 10_000):

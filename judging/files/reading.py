@@ -38,10 +38,12 @@ def find_tables(
     `each` gives a sheet options of its own, by its place.
     """
     if (found := formats.read_tables(source, options)) is not None:
-        return [with_header(table, each(place) if each else options) for place, table in enumerate(found)]
-    if options.kind in ("", "results") and is_saved(source):
+        tables = [with_header(table, each(place) if each else options) for place, table in enumerate(found)]
+    elif options.kind in ("", "results") and is_saved(source):
         return None
-    return [delimited_table(source.name, source.data, options)]
+    else:
+        tables = [delimited_table(source.name, source.data, options)]
+    return [replace(table, notes=[*source.notes, *table.notes]) for table in tables[:1]] + tables[1:]
 
 
 def is_saved_page(source: Source, options: Options) -> bool:
@@ -74,7 +76,9 @@ def read_files(files: Sequence[Sequence[Source]], options: Options, scale: Scale
             for table in tables or ():
                 if is_beside(table, tables or (), options):
                     note = f"{table.name} has no “query” column, and was left out."
-                    readings.append(Reading(source, replace(table, notes=[note]), options, (), ""))
+                    readings.append(
+                        Reading(source, replace(table, notes=[*table.notes, note]), options, (), "")
+                    )
                 else:
                     named = with_fields(table, options, scale)
                     readings.append(settled(source, named, options, content_of(source, table)))

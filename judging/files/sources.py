@@ -1,21 +1,24 @@
 """Where a table comes from, and so where the pictures that it names by path are."""
 
+import mimetypes
 import os
 import posixpath
 import re
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import IO
 
 from engines.refusal import Refusal
 from judging.files.zips import MB, Zip, check_size, normal_path
+from judging.text import count
 
 MAX_TABLE_BYTES = 500 * MB
 MAX_PICTURE_BYTES = 100 * MB
 MAX_ZIP_BYTES = 10_000 * MB  # unpacked
 MAX_ZIP_ENTRIES = 200_000
+MOST_NAMED = 5
 ZIP_SIGNATURE = b"PK\x03\x04"
 TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods", ".jsonl", ".ndjson", ".gz")
 TREC_SUFFIXES = (".run", ".qrels", ".trec")
@@ -36,6 +39,7 @@ class Source:
     name: str
     data: bytes
     picture: Callable[[str], bytes] = _no_pictures
+    notes: tuple[str, ...] = ()  # on the zip that it came in
 
 
 def from_path(path: Path) -> list[Source]:
@@ -91,18 +95,44 @@ def _from_zip(name: str, file: IO[bytes], beside: Callable[[str], bytes] = _no_p
 
         return picture
 
-    def ending(*suffixes: str) -> list[str]:
-        named = (path for path in sorted(entries) if path.lower().endswith(suffixes))
-        return [path for path in named if not posixpath.basename(path).startswith(".")]
-
-    tables = ending(*TABLE_SUFFIXES, *TREC_SUFFIXES) or _outermost(ending(*SAVED_SUFFIXES)) or ending(".txt")
-    if not tables:
+    wanted, left_out = _sorted_out(archive)
+    if not wanted:
         raise Refusal(f"{name} holds no CSV file to say which picture is which result, and no saved page.")
-    check_size(f"The text in {name}", sum(entries[path].file_size for path in tables), MAX_TABLE_BYTES)
-    return [Source(f"{path} in {name}", read(path, MAX_TABLE_BYTES), pictures_near(path)) for path in tables]
+    check_size(f"The text in {name}", sum(entries[path].file_size for path in wanted), MAX_TABLE_BYTES)
+    first, *rest = (
+        Source(f"{path} in {name}", read(path, MAX_TABLE_BYTES), pictures_near(path)) for path in wanted
+    )
+    if left_out:
+        named = ", ".join(left_out[:MOST_NAMED]) + ", …" * (len(left_out) > MOST_NAMED)
+        note = f"{name}: left out {count(len(left_out), 'file')} that did not look like a table ({named})."
+        first = replace(first, notes=(note,))
+    return [first, *rest]
 
 
-def _outermost(paths: list[str]) -> list[str]:
+def _sorted_out(archive: Zip) -> tuple[list[str], list[str]]:
+    """The files to import, and those others that could be text."""
+    from judging.files.formats import is_table  # which imports this module
+
+    paths = [path for path in sorted(archive.entries) if not posixpath.basename(path).startswith(".")]
+
+    def ending(*suffixes: str) -> set[str]:
+        return {path for path in paths if path.lower().endswith(suffixes)}
+
+    wanted = ending(*TABLE_SUFFIXES, *TREC_SUFFIXES) or _outermost(ending(*SAVED_SUFFIXES))
+    others = [path for path in paths if path not in wanted and _may_be_text(path)]
+    # TREC files have any ending or none, and a .txt or .json file may as well be a read-me.
+    readable = (path for path in others if archive.entries[path].file_size <= MAX_TABLE_BYTES)
+    wanted |= {path for path in readable if is_table(path, archive.read(path, MAX_TABLE_BYTES))}
+    wanted = wanted or ending(".txt")
+    return sorted(wanted), [path for path in others if path not in wanted]
+
+
+def _may_be_text(path: str) -> bool:
+    media_type = mimetypes.guess_type(path)[0] or ""
+    return not media_type.startswith(("image/", "video/", "audio/"))
+
+
+def _outermost(paths: set[str]) -> set[str]:
     """A browser saves the frames of `cats.html` in `cats_files`, or in that word of its own language."""
     pages = {posixpath.splitext(path)[0] for path in paths}
 
@@ -110,4 +140,4 @@ def _outermost(paths: list[str]) -> list[str]:
         folder = FOLDER_OF_PAGE.fullmatch(posixpath.dirname(path))
         return bool(folder and folder[1] in pages)
 
-    return [path for path in paths if not is_frame(path)]
+    return {path for path in paths if not is_frame(path)}

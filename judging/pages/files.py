@@ -7,7 +7,7 @@ from judging.access import researcher_of
 from judging.crowd import MEDIAN
 from judging.files import exports
 from judging.files.trec import trec_eval_advice
-from judging.models import Question
+from judging.models import Member, Question
 from judging.pages.asking import Asking
 from judging.pages.rendering import showing_refusal, study_page
 from judging.pages.uploads import import_uploads, preview_url
@@ -39,19 +39,23 @@ def export(request: HttpRequest, slug: str, what: str) -> HttpResponseBase:
     member = researcher_of(request, slug)
     if what not in exports.EXPORTS:
         raise Http404
-    engine, consensus = request.GET.get("engine", ""), request.GET.get("consensus") or MEDIAN
+    asked = {name: request.GET[name] for name in ("format", "engine", "consensus") if request.GET.get(name)}
     with showing_refusal(request):
-        question = Asking(request, member.study).question
-        asked = question.key if question.key != Question.Key.RELEVANCE else ""
-        format = request.GET.get("format", "")
-        file = exports.export_file(question, what, format=format, engine=engine, consensus=consensus)
-        if what not in ("queries", "documents"):
-            mark_unblinded(member, list(member.study.queries.values_list("id", flat=True)))
-        method = consensus if what in exports.OF_LABELS and consensus != MEDIAN else ""
-        name = "-".join(filter(None, [slug, slugify(engine), asked, what, method])) + f".{file.suffix}"
-        return StreamingHttpResponse(
-            file.pieces,
-            content_type=file.media_type,
-            headers={"Content-Disposition": content_disposition_header(True, name) or ""},
-        )
+        return download_export(member, Asking(request, member.study).question, what, **asked)
     return redirect("files", slug)
+
+
+def download_export(
+    member: Member, question: Question, what: str, format: str = "", engine: str = "", consensus: str = MEDIAN
+) -> StreamingHttpResponse:
+    """For the page and the API. Whoever gets ranks or grades is unblinded."""
+    file = exports.export_file(question, what, format=format, engine=engine, consensus=consensus)
+    if what not in ("queries", "documents"):
+        mark_unblinded(member, list(member.study.queries.values_list("id", flat=True)))
+    asked = question.key if question.key != Question.Key.RELEVANCE else ""
+    method = consensus if what in exports.OF_LABELS and consensus != MEDIAN else ""
+    name = "-".join(filter(None, [member.study.slug, slugify(engine), asked, what, method]))
+    headers = {"Content-Disposition": content_disposition_header(True, f"{name}.{file.suffix}") or ""}
+    if file.advice:
+        headers["Evalsite-Advice"] = " ".join(file.advice.split())
+    return StreamingHttpResponse(file.pieces, content_type=file.media_type, headers=headers)

@@ -18,6 +18,7 @@ GRADED = [("d1", "Ann", "1"), ("d1", "Bo", "0"), ("d2", "Ann", "0")]
     [
         ("cp1254", ["şeker", "dağ", "ağaç", "ışık", "İzmir"]),
         ("cp1252", ["Größe", "Ärzte", "Þór", "Guðrún", "“rose” – €5"]),
+        ("cp1252", ["Müller", "Straße", "ÖL", "œuf", "garçon", "l’été", "à", "Noël"]),
         ("utf-16-le", ["猫🐈", "rose"]),
         ("utf-16-be", ["dağ"]),
     ],
@@ -110,6 +111,28 @@ def test_below_the_queries(bench, below, kept):
     assert any("left out as a total or a note" in note for note in outcome.notes) == (not kept)
 
 
+CAPTIONS = [f"A {animal} runs on the beach." for animal in ("dog", "horse", "child")]
+
+
+@pytest.mark.parametrize(
+    ("texts", "saved"),
+    [
+        (CAPTIONS, "query\n{}\n{}\n\n{}\n"),
+        (["rose", *CAPTIONS], "query\r\r\n" + "{}\r\r\n" * 4),
+        (["rose", "source: code", "mean"], "query\n\n{}\n\n{}\n\n{}\n"),
+        (["rose", "Total: Recall"], "query\n{}\n{}\n"),
+    ],
+)
+def test_last_queries_that_only_resemble_a_footer(bench, texts, saved):
+    assert bench.take(saved.format(*texts)).notes == []
+    assert bench.cells("queries", "query") == [(text,) for text in texts]
+
+
+def test_an_empty_list_that_only_resembles_a_footer(bench):
+    bench.take(RESULTS + "Source: code,a,,\n")
+    assert bench.cells("results", "query,engine,rank,document") == [*LISTED, ("Source: code", "a", "", "")]
+
+
 @pytest.mark.parametrize(
     ("table", "options", "message"),
     [
@@ -117,6 +140,8 @@ def test_below_the_queries(bench, below, kept):
         ("query,engine,score,document\nq,a,high,d1\n", {}, "row 2: The score “high”"),
         (RESULTS + "Total,,6,\nrose,a,4,d4\n", {}, "row 5: The engine is empty"),
         ("query,document,Ann,Bo\nq,d1,1,0\nq,d2,0,x\n", {}, "row 3: The grade “x”"),
+        ("query,qid,engine,document,title\nq,1,a,d1,\n,1,a,d2,Note: x\n", {}, "row 3: The query is empty"),
+        ("query,qid,document,grade\nq,1,d1,1\n,1,mean,0\n", {}, "row 3: The query is empty"),
         ("query,document,grade,Grade\nq,d1,1,0\n", {}, "name the same judge"),
         (RESULTS, {"columns": [("rank", "place")]}, "no column “place”.*has: query, engine"),
         (RESULTS, {"columns": [("place", "rank")]}, "no field “place”"),

@@ -106,7 +106,7 @@ def test_other_pixels_at_a_path_do_not_inherit_its_grades(bench, tmp_path):
     assert any("another picture than before" in note for note in outcome.notes)
     assert bench.cells("judgements", "document,grade") == [("1.jpg", "1")]
     assert bench.cells("results", "document")[0][0].startswith("1.jpg#")
-    assert precision(bench) == {"a": None}
+    assert precision(bench) == {"a": 0}
 
 
 def test_an_id_cannot_change_its_picture(bench):

@@ -43,7 +43,6 @@ def check_published(bench, path, **selection):
     rows = [
         row for by in ("engine", "engine,query") for row in bench.report(",".join(names), by, **selection)
     ]
-    rows = [row for row in rows if row["engine"] == "STANDARD"]
     ours = {(names[row["measure"]], row.get("query", "all")): f"{row['value']:.4f}" for row in rows}
     expected = {key: value for key, value in published.items() if key[0] in names.values()}
     assert len(expected) >= 12
@@ -68,8 +67,6 @@ def test_published_outputs(qrels, scale, outputs):
 def test_published_outputs_of_a_run_that_lacks_a_topic(bench):
     folder = real_data("trec/trec_eval")
     bench.take_paths(folder / "results.trunc", folder / "qrels.test")
-    # A query that no engine has a list for counts as not yet asked.
-    bench.take_paths(folder / "results.test", engine="whole")
     check_published(bench, folder / "out.test.aqc", missing_as_zero=True)
     bench.take(top(bench.text("run", "STANDARD"), 100))
     check_published(bench, folder / "out.test.aqcM", missing_as_zero=True)
@@ -119,7 +116,6 @@ def test_generated_run_files(grades, level):
         run += [f"{topic} Q0 {name} 1 {score} sys\n" for name, score in zip(documents, scores, strict=True)]
         if topic % 9:
             labels = {name: random.choice([-2, -1, *grades]) for name in random.sample(ids, 30)}
-            labels[documents[0]] = random.choice(grades)
             qrels += [f"{topic} 0 {name} {grade}\n" for name, grade in labels.items()]
     random.shuffle(run)
     bench = Bench(scale=scale_of(grades, level))

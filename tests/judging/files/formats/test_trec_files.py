@@ -156,6 +156,26 @@ def test_a_zip_of_trec_files(bench, tmp_path):
     assert (listed(bench), bench.labels()) == (LISTS, {"a": 1})
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_files_beside_a_table_in_a_zip_are_told_by_content_or_named(bench, tmp_path, encoding):
+    pair = '{"query_text": "lily", "doc_id": "z", "judgements": [{"rating": 0}]}'
+    files = {"qrels.txt": "1 0 a 1\n", "runs/input.sys": RUN, "more.txt": "query\tid\r\ntulip\t2\r\n"}
+    files |= {"book.json": f'{{"query_doc_pairs": [{pair}]}}', "topics.csv": "query,id\nrose,1\n"}
+    files |= {"README.txt": "Columns:\nquery, id\n", "about.json": '[{"file": "a.jpg"}]', "a.jpg": ""}
+    (tmp_path / "all.zip").write_bytes(zipped({name: text.encode(encoding) for name, text in files.items()}))
+    notes = bench.take_paths(tmp_path / "all.zip").notes
+    assert sorted(row[0] for row in listed(bench)) == ["rose", "rose", "rose", "tulip"]
+    assert set(bench.cells("labels", "query,document,grade")) == {("rose", "a", "1"), ("lily", "z", "0")}
+    assert sum("2 files that did not look like a table (README.txt, about.json)" in n for n in notes) == 1
+
+
+def test_in_a_study_of_documents_an_address_is_its_page():
+    bench, address = Bench(kind="documents"), "http://pages.invalid/a"
+    bench.take(f"1 Q0 {address} 1 2 s\n1 Q0 FT-1 2 1 s\n")
+    pages = bench.study.documents.values_list("name", "page_url", "status")
+    assert set(pages) == {(address, address, "pending"), ("FT-1", "", "none")}
+
+
 def test_the_order_of_lines_does_not_matter(bench):
     lines = RUN.splitlines(keepends=True)
     bench.take("".join(Random(3).sample(lines, len(lines))))
