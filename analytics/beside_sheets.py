@@ -1,13 +1,14 @@
 """How images beside documents are laid out."""
 
+from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 
 import numpy as np
 
 from analytics.charts import Figure
 from analytics.contrasts import PAIRED_COLUMNS, contrast_columns
-from analytics.findings import Column, Line, Sheet
+from analytics.findings import Column, LazyLines, Line, Sheet
 from analytics.matching import Side
 from analytics.mean_charts import mean_bars
 from analytics.measures import Measure, parse
@@ -51,26 +52,31 @@ def queries_sheet(images: Side, documents: Side, measure: Measure) -> Sheet:
     columns, on_both = [Column("query", "Query")], np.ones(len(images.indexes), dtype=bool)
     table: dict[str, Table] = {}
     for kind, side in (("images", images), ("documents", documents)):
-        labels = side.selection.labels
+        labels, link = side.selection.labels, _lists_link(side, measure)
         scores = query_scores(side.selection, measure)[side.indexes]
         judged = np.where(np.isnan(scores), np.nan, query_coverage(side.selection, measure)[side.indexes])
         on_both &= ~np.isnan(scores).all(axis=1)
         for index, engine in enumerate(labels.engines):
             value, share = f"{kind}: {engine.name}", f"judged {kind}: {engine.name}"
             table |= {value: scores[:, index], share: judged[:, index]}
-            show, link = partial(score_text, measure, value, share), partial(_lists_link, side, measure)
+            show = partial(score_text, measure, value, share)
             columns += [Column(value, f"{engine.name}, {kind}", show, link, is_number=True), Column(share)]
     cells = np.column_stack(list(table.values()))
-    rows = np.where(np.isnan(cells), None, cells).tolist()  # type: ignore[call-overload]
-    lines = [
-        dict(zip(table, rows[number], strict=True), query=images.query(number).text, NUMBER=number)
-        for number in np.flatnonzero(on_both).tolist()
-    ]
+    numbers = np.flatnonzero(on_both).tolist()
+
+    def line(at: int) -> Line:
+        figures = [None if cell != cell else cell for cell in cells[numbers[at]].tolist()]
+        return dict(
+            zip(table, figures, strict=True), query=images.query(numbers[at]).text, NUMBER=numbers[at]
+        )
+
+    lines = LazyLines(len(numbers), line)
     return Sheet("queries", f"{measure.name} by query", columns, lines, "A figure opens that query’s lists.")
 
 
-def _lists_link(side: Side, measure: Measure, line: Line) -> str:
-    return query_link(side.selection, side.query(line["NUMBER"]).id, measure.name)
+def _lists_link(side: Side, measure: Measure) -> Callable[[Line], str]:
+    link = cache(lambda number: query_link(side.selection, side.query(number).id, measure.name))
+    return lambda line: link(line["NUMBER"])
 
 
 def chart(lines: list[Line]) -> Figure:

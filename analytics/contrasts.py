@@ -3,15 +3,17 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from analytics.comparing.wording import p_text, signed
+import numpy as np
+
+from analytics.comparing.wording import p_phrase, p_text, signed, span
 from analytics.findings import Column, Line
 from analytics.measures import Measure, parse
 from analytics.report import Row
 from analytics.statistics.paired import difference_interval, mean_of
 from analytics.statistics.paired_tests import (
-    DRAWS,
     LEVEL,
     Values,
+    draws_for,
     holm,
     randomisation_tests,
     t_test,
@@ -61,7 +63,7 @@ class Contrast:
             return "–"
         text = signed(self.difference, self.measure) + " points" * self.measure.is_share
         if self.interval:
-            text += f" ({' to '.join(signed(limit, self.measure) for limit in self.interval)})"
+            text += f" ({span(self.interval, self.measure)})"
         return text
 
     def sentence(self, subject: str, a: str, b: str, *, corrected: bool) -> str:
@@ -71,8 +73,7 @@ class Contrast:
         values = f"{subject} is {_covered(self.a)} {a} and {_covered(self.b)} {b}."
         if self.provisional:
             return f"{values} These figures are provisional, so no verdict is given."
-        gap, p = self.difference_text(), p_text(self.p_holm)
-        test = f"p {p if p.startswith('<') else f'= {p}'}" + " after Holm’s correction" * corrected
+        gap, test = self.difference_text(), p_phrase(self.p_holm) + " after Holm’s correction" * corrected
         if self.verdict == "undecided":
             return f"{values} Chance could explain the difference of {gap}; {test}."
         told = f"{values} It is {self.verdict} {a} by more than chance explains: {gap}; {test}."
@@ -92,17 +93,27 @@ def correct(family: Sequence[Contrast]) -> None:
 
 
 def paired(
-    rows: tuple[Row, Row], a: Values, b: Values, bounds: tuple[float, float], draws: int = DRAWS
-) -> tuple[Contrast, Line]:
-    """`a` and `b` are the rows' scores for the same queries. Also gives the cells of PAIRED_COLUMNS."""
-    differences = without_rounding(a - b)
-    contrast = Contrast(*rows, provisional=any(row.provisional for row in rows))
-    if len(differences):
-        contrast.difference, contrast.interval = mean_of(differences), difference_interval(a, b, bounds)
-        contrast.p = contrast.p_holm = randomisation_tests(differences[:, None], draws)[0]
-    wins, losses = int((differences > 0).sum()), int((differences < 0).sum())
-    ties = len(differences) - wins - losses
-    return contrast, {"wins": wins, "ties": ties, "losses": losses, "p_ttest": t_test(differences)}
+    rows: Sequence[tuple[Row, Row]], a: Values, b: Values, bounds: tuple[float, float]
+) -> list[tuple[Contrast, Line]]:
+    """One family of contrasts, each with the cells of PAIRED_COLUMNS.
+
+    `a` and `b` hold the scores of queries by pairs of rows, and NaN where a query takes no part.
+    """
+    table, found = without_rounding(a - b), []
+    for column, p in enumerate(randomisation_tests(table, draws_for(len(rows)))):
+        shared = ~np.isnan(table[:, column])
+        differences = table[shared, column]
+        contrast = Contrast(*rows[column], provisional=any(row.provisional for row in rows[column]), p=p)
+        if len(differences):
+            contrast.difference = mean_of(differences)
+            contrast.interval = difference_interval(a[shared, column], b[shared, column], bounds)
+        wins, losses = int((differences > 0).sum()), int((differences < 0).sum())
+        ties = len(differences) - wins - losses
+        found.append(
+            (contrast, {"wins": wins, "ties": ties, "losses": losses, "p_ttest": t_test(differences)})
+        )
+    correct([contrast for contrast, _ in found])
+    return found
 
 
 PAIRED_COLUMNS = [

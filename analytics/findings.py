@@ -10,6 +10,20 @@ from engines.refusal import Refusal
 Line = dict[str, Any]
 
 
+class LazyLines(Sequence[Line]):
+    """Made only when read, since a page shows a hundred of many thousands."""
+
+    def __init__(self, size: int, line: Callable[[int], Line]) -> None:
+        self.numbers, self.line = range(size), line
+
+    def __len__(self) -> int:
+        return len(self.numbers)
+
+    def __getitem__(self, at: Any) -> Any:
+        chosen = self.numbers[at]
+        return list(map(self.line, chosen)) if isinstance(chosen, range) else self.line(chosen)
+
+
 def narrowing(conditions: Sequence[str], *, common: bool) -> list[str]:
     limits = [condition + "(none)" * condition.endswith("=") for condition in conditions]
     limits += ["a list from every engine"] * common
@@ -83,6 +97,8 @@ class Findings:
     sheets: list[Sheet] = field(default_factory=list)  # the main one first
     charts: list[Chart] = field(default_factory=list)
     caveats: list[str] = field(default_factory=list)
+    unblinds: list[int] = field(default_factory=list)  # ids of the queries whose ranks a reader learns
+    only_gaps: bool = False  # its tables count nothing but what is not known yet
 
     def sheet(self, name: str = "") -> Sheet:
         """That one, or else the first, with the caveats."""

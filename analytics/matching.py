@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import NDArray
@@ -56,8 +56,7 @@ class Side:
     def rows(self, measure: Measure, among: Mask) -> list[Row]:
         """Per engine. Most pairs of engines share the same queries."""
         if (key := (measure, among.tobytes())) not in self._rows:
-            ids = frozenset(self.query(number).id for number in np.flatnonzero(among).tolist())
-            self._rows[key] = report(replace(self.selection, only=ids), ["engine"], [measure])
+            self._rows[key] = report(self.selection.of_queries(self.indexes[among]), ["engine"], [measure])
         return self._rows[key]
 
 

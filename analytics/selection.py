@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from analytics.labels import SHORT, StudyLabels
 from engines.refusal import Refusal
@@ -18,7 +18,7 @@ NONE = "(none)"  # how people read and write the value of a query that has none
 MOST_NAMED = 20
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Selection:
     """The masks are tables of queries by engines. A chosen cell is in exactly one of them."""
 
@@ -26,7 +26,7 @@ class Selection:
     facets: Mapping[str, str] = field(default_factory=dict)  # an empty value means "has none"
     missing_as_zero: bool = False
     common: bool = False  # only the queries for which every engine has a list
-    only: frozenset[int] | None = None  # ids of queries
+    only: Mask | None = None  # per query
     needs_labels: bool = True  # false for a measure that can score a query before it is judged
 
     @cached_property
@@ -86,6 +86,11 @@ class Selection:
                 )
         return replace(self, facets=facets)
 
+    def of_queries(self, indexes: ArrayLike) -> "Selection":
+        only = np.zeros(len(self.labels.queries), dtype=bool)
+        only[np.asarray(indexes, dtype=np.int64)] = True
+        return replace(self, only=only)
+
     @cached_property
     def has_list(self) -> Mask:
         return self.labels.cells(np.ones(len(self.labels.list_query)), 0) > 0
@@ -103,7 +108,7 @@ class Selection:
         for name, value in self.facets.items():
             chosen &= np.array([own == value for own in self.values_of(name)], dtype=bool)
         if self.only is not None:
-            chosen &= np.array([query.id in self.only for query in self.labels.queries], dtype=bool)
+            chosen &= self.only
         return chosen
 
     @cached_property

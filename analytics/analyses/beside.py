@@ -13,7 +13,7 @@ from pydantic import Field
 from analytics.analyses.scope import Scope
 from analytics.beside_sheets import chart, pairs_sheet, queries_sheet
 from analytics.comparing.wording import queries as queries_text
-from analytics.contrasts import correct, paired
+from analytics.contrasts import paired
 from analytics.findings import Chart, Findings, Line
 from analytics.matching import Match, Side
 from analytics.measures import Measure
@@ -22,7 +22,6 @@ from analytics.other_studies import researched_studies
 from analytics.report import parse_measures, query_scores
 from analytics.row_columns import mean_cells
 from analytics.selection import Selection
-from analytics.statistics.paired_tests import draws_for
 from analytics.wording import caveats
 from engines.refusal import Refusal
 from judging.models import Member, Question, Study
@@ -131,7 +130,7 @@ def _lines(images: Side, documents: Side, measure: Measure) -> list[Line]:
     sides = (images, documents)
     scores = [query_scores(side.selection, measure)[side.indexes] for side in sides]
     pairs = list(product(*(range(len(side.selection.labels.engines)) for side in sides)))
-    found = []
+    means = []
     for a, b in pairs:
         shared = images.scored(a) & documents.scored(b)
         coming = (images.scored(a) | images.waiting(a)) & (documents.scored(b) | documents.waiting(b))
@@ -140,9 +139,11 @@ def _lines(images: Side, documents: Side, measure: Measure) -> list[Line]:
             row, waiting = side.rows(measure, shared)[engine], int(np.sum(coming & side.waiting(engine)))
             provisional = row.provisional or bool(waiting and not side.study.finished)
             rows.append(replace(row, queries_unjudged=waiting, provisional=provisional))
-        of_a, of_b = scores[0][shared, a], scores[1][shared, b]
-        found.append(paired((rows[0], rows[1]), of_a, of_b, (0, 1), draws_for(len(pairs))))
-    correct([contrast for contrast, _ in found])
+        means.append((rows[0], rows[1]))
+    # A query's random signs go by its place, so p must not depend on which study is asked.
+    order = np.argsort(images.indexes)
+    of_a, of_b = (table[order][:, [pair[side] for pair in pairs]] for side, table in enumerate(scores))
+    found = paired(means, of_a, of_b, (0, 1))
     return [
         {"image_engine": contrast.a.by["engine"], "document_engine": contrast.b.by["engine"]}
         | {"measure": measure.name, "queries": contrast.a.queries}

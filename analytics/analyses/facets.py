@@ -2,7 +2,6 @@
 
 import csv
 from collections import Counter
-from dataclasses import replace
 from functools import partial
 from itertools import combinations
 from typing import Any, NamedTuple
@@ -57,8 +56,7 @@ def find(study: Study, options: Options) -> Findings:
     whole = options.selection(study)
     facet = _facet(whole, options)
     values, left_out = _values(whole, facet, options.values)
-    pairs = zip(whole.labels.queries, whole.values_of(facet), strict=True)
-    selection = replace(whole, only=frozenset(query.id for query, value in pairs if value in values))
+    selection = whole.of_queries([at for at, value in enumerate(whole.values_of(facet)) if value in values])
     findings, lines, link = Findings(), [], linker(selection, [facet])
     for number, measure in enumerate(measures, start=1):
         rows = report(selection, ["engine", facet], [measure])
@@ -191,5 +189,8 @@ def _sentences(facet: str, measure: Measure, compared: list[Compared]) -> list[s
         else:
             summary += f"{len(told) or 'none'} show{'s' * (len(told) < 2)} a clear difference"
             summary += f", and {waiting:,} cannot while provisional." if waiting else "."
+        summary += f" The first {MOST_SENTENCES} follow, and the table has them all." * (
+            len(told) > MOST_SENTENCES
+        )
         sentences.insert(0, summary)
     return sentences

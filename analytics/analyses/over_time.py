@@ -12,7 +12,7 @@ from pydantic import Field
 from analytics.analyses.scope import Scope
 from analytics.comparing.wording import queries as queries_text
 from analytics.contrasts import paired
-from analytics.findings import Chart, Findings, Line
+from analytics.findings import Chart, Findings, LazyLines, Line
 from analytics.history import sheets
 from analytics.history.choosing import Timeline
 from analytics.history.rounds import Captures
@@ -45,11 +45,8 @@ def find(study: Study, options: Options) -> Findings:
     rounds, notes = timeline.between(options.first, options.last)
     lists = [timeline.lists_of(each) for each in rounds]
     past = RoundLabels.of(today.labels, timeline.history, lists)
-    ids = frozenset(
-        query.id for query, chosen in zip(today.labels.queries, today.chosen, strict=True) if chosen
-    )
     zero = today.missing_as_zero
-    selection = Selection(past.labels, missing_as_zero=zero, common=not zero, only=ids)
+    selection = Selection(past.labels, missing_as_zero=zero, common=not zero, only=today.chosen)
     scores = query_scores(selection, measure)
     same = np.asarray(~np.isnan(scores).any(axis=1))
     if not same.any():
@@ -78,7 +75,7 @@ def find(study: Study, options: Options) -> Findings:
         for each, row, number, (jaccard, rbo) in zip(rounds, rows, unseen, overlaps, strict=True)
     ]
     bounds = measure.bounds(past.labels.lists)
-    contrast, cells = paired((rows[-1], rows[0]), scores[same, -1], scores[same, 0], bounds)
+    ((contrast, cells),) = paired([(rows[-1], rows[0])], scores[same, -1:], scores[same, :1], bounds)
     change = lines[0] | {"first": rounds[0].number, "last": rounds[-1].number} | cells
     change |= mean_cells("first", rows[0]) | mean_cells("last", rows[-1]) | contrast.cells("p_randomisation")
     sentence = contrast.sentence(
@@ -115,17 +112,23 @@ def _by_query(
     lists: list[Captures],
     scores: NDArray[np.float64],
     overlap: tuple[NDArray[np.float64], NDArray[np.float64]],
-) -> list[Line]:
+) -> LazyLines:
     judged, change = query_coverage(selection, measure), (scores[:, -1] - scores[:, 0]).round(14)
     names = ("value_first", "value_last", "judged_first", "judged_last", "difference", "jaccard", "rbo")
-    cells = np.column_stack([scores[:, [0, -1]], judged[:, [0, -1]], change, *overlap]).tolist()
+    cells = np.column_stack([scores[:, [0, -1]], judged[:, [0, -1]], change, *overlap])
     order = np.argsort(-np.abs(change), kind="stable")
-    return [
-        {name: None if cell != cell else cell for name, cell in zip(names, cells[index], strict=True)}
-        | {"query": selection.labels.queries[index].text}
-        | {"FIRST": lists[0].get(index), "LAST": lists[-1].get(index)}
-        for index in order[~np.isnan(scores[order]).any(axis=1)].tolist()
-    ]
+    order = order[~np.isnan(scores[order]).any(axis=1)]
+
+    def line(number: int) -> Line:
+        index = int(order[number])
+        figures = [None if cell != cell else cell for cell in cells[index].tolist()]
+        return (
+            dict(zip(names, figures, strict=True))
+            | {"query": selection.labels.queries[index].text}
+            | {"FIRST": lists[0].get(index), "LAST": lists[-1].get(index)}
+        )
+
+    return LazyLines(len(order), line)
 
 
 def _gaps(today: Selection, past: Selection, unseen: int) -> Iterator[str]:

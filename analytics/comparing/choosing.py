@@ -15,9 +15,11 @@ def choose_pairs(
     if len(engines) < 2:
         raise Refusal("A comparison needs two engines. Capture or import another engine’s lists.")
     names = [engine.name for engine in engines]
-    chosen = list(dict.fromkeys(_index(name, names) for name in among)) or list(range(len(names)))
+    chosen = list(dict.fromkeys(engine_index(name, engines) for name in among)) or list(range(len(names)))
     if candidate or baseline:
-        firsts, seconds = ([_index(name, names)] if name else chosen for name in (candidate, baseline))
+        firsts, seconds = (
+            [engine_index(name, engines)] if name else chosen for name in (candidate, baseline)
+        )
         pairs = [(a, b) for a in firsts for b in seconds if a != b]
     else:
         pairs = list(combinations(chosen, 2))
@@ -26,7 +28,8 @@ def choose_pairs(
     return pairs
 
 
-def _index(name: str, names: list[str]) -> int:
+def engine_index(name: str, engines: Sequence[Engine]) -> int:
+    names = [engine.name for engine in engines]
     if name in names:
         return names.index(name)
     alike = [index for index, known in enumerate(names) if fold(known) == fold(name)]

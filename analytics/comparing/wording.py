@@ -40,6 +40,11 @@ def p_text(p: float | None) -> str:
     return "< 0.001" if p < 0.001 else f"{min(p, LEVEL - 0.001) if p < LEVEL else p:.3f}"
 
 
+def p_phrase(p: float | None) -> str:
+    text = p_text(p)
+    return f"p {text}" if text.startswith("<") else f"p = {text}"
+
+
 def queries(how_many: int) -> str:
     return count(how_many, "query", "queries")
 
@@ -86,8 +91,7 @@ def _settled(found: Comparison, difference: float, over: str) -> str:
             unseen = f" Other queries could still part them by up to {reach}."
         return f"{ahead} and {behind} {level}, {over}.{unseen}"
     lead = f"by {amount(difference, measure)} {over}" + " (lower is better)" * (direction(measure) < 0)
-    p = f"p {'' if (found.p_holm or 0) < 0.001 else '= '}{p_text(found.p_holm)}"
-    p += f", corrected for {found.tests:,} pairs" * (found.tests > 1)
+    p = p_phrase(found.p_holm) + f", corrected for {found.tests:,} pairs" * (found.tests > 1)
     spans_zero = found.interval is None or found.interval[0] <= 0 <= found.interval[1]
     if found.winner:
         doubt = " Its interval still includes zero, because a rare query unlike these could undo the lead."

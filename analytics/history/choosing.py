@@ -1,15 +1,16 @@
 """The engine and the rounds that a reader asked for."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import pairwise
 
+from analytics.comparing.choosing import engine_index
 from analytics.history.reading import QueryHistory, load_history
 from analytics.history.rounds import Captures, Round, rounds_of
 from analytics.labels import StudyLabels
 from engines.refusal import Refusal
 from judging.models import Engine, Errand, Run
-from judging.text import count, fold
+from judging.text import count
 
 USUAL_ROUNDS = 30
 MOST_ROUNDS = 200
@@ -21,19 +22,17 @@ class Timeline:
     history: list[QueryHistory]
     engine: Engine
     rounds: list[Round]
+    _lists: dict[int, Captures] = field(default_factory=dict)
 
     @classmethod
     def of(cls, today: StudyLabels, name: str) -> "Timeline":
         """Without a name, the first engine that has more than one round."""
-        engines = [engine for engine in today.engines if fold(name) in ("", fold(engine.name))]
         if not today.engines:
             raise Refusal("This study has no lists yet. Import or capture some first.")
-        if not engines:
-            known = ", ".join(engine.name for engine in today.engines)
-            raise Refusal(f"There is no engine “{name}”. This study has: {known}.")
+        engines = [today.engines[engine_index(name, today.engines)]] if name else today.engines
         history = load_history(today)
         runs = today.question.study.runs.filter(scope__in=[Run.Scope.MISSING, Run.Scope.FAILED])
-        mending = set(runs.values_list("id", flat=True))
+        mending = frozenset(runs.values_list("id", flat=True))
         for engine in engines:
             own = [
                 (at, kept)
@@ -41,15 +40,21 @@ class Timeline:
                 for kept in each.captures
                 if kept.engine == engine.id
             ]
-            if len(rounds := rounds_of(own, mending)) > 1:
+            if len(rounds := rounds_of(tuple(own), mending)) > 1:
                 return cls(today, history, engine, rounds)
         subject = f"{engines[0].name} does not have" if name else "No engine has"
         raise Refusal(f"{subject} two rounds of lists yet. Capture or import the same queries again later.")
 
     def lists_of(self, round_: Round) -> Captures:
         """A list that answered another wording is not about today's query."""
-        queries = self.today.queries
-        return {at: kept for at, kept in round_.standing.items() if kept.sent in ("", queries[at].text)}
+        if round_.number not in self._lists:
+            queries = self.today.queries
+            self._lists[round_.number] = {
+                at: kept
+                for at, kept in round_.standing.items()
+                if not kept.sent or kept.sent == queries[at].text
+            }
+        return self._lists[round_.number]
 
     def between(self, first: int | None, last: int | None) -> tuple[list[Round], list[str]]:
         """The rounds to show, and notes on those left out."""

@@ -1,8 +1,9 @@
 """Which of an engine's captures belong together, as one round of asking it the queries."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
+from functools import cached_property, lru_cache
 
 from analytics.history.reading import Kept
 
@@ -21,7 +22,7 @@ class Round:
     carried: Captures = field(default_factory=dict)
     number: int = 0
 
-    @property
+    @cached_property
     def standing(self) -> Captures:
         return self.carried | self.lists
 
@@ -30,7 +31,8 @@ class Round:
         return datetime.fromtimestamp(self.began, UTC)
 
 
-def rounds_of(captures: Iterable[tuple[int, Kept]], mending_runs: Collection[int]) -> list[Round]:
+@lru_cache(maxsize=16)  # a live page asks again after every save; so do not change the rounds
+def rounds_of(captures: tuple[tuple[int, Kept], ...], mending_runs: frozenset[int]) -> list[Round]:
     """`mending_runs` asked only for what was missing or had failed. A round without any list is none."""
     rounds: list[Round] = []
     latest: Captures = {}

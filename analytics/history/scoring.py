@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -26,32 +27,43 @@ class RoundLabels:
     @classmethod
     def of(cls, today: StudyLabels, history: Sequence[QueryHistory], rounds: list[Captures]) -> "RoundLabels":
         by_id = dict(enumerate(rounds, start=-len(rounds)))  # ascending, and never a real engine's
-        parts = [
-            _part(each, tuple((id_, lists[query].id) for id_, lists in by_id.items() if query in lists))
-            for query, each in enumerate(history)
-        ]
+        captures: list[list[tuple[int, int]]] = [[] for _ in history]
+        for id_, lists in by_id.items():
+            for query, kept in lists.items():
+                captures[query].append((id_, kept.id))
+        parts = list(map(_part, history, map(tuple, captures)))
         engines = [Engine(id=id_, name=str(id_), colour=0) for id_ in by_id]
         labels = StudyLabels(today.question, engines, today.queries, parts)
+        labels.about_queries = today.about_queries
         if today.consensus != MEDIAN:
             labels = labels.regraded(*labels.poll.labels_by(crowd_of(today)), today.consensus)
         return cls(labels, np.array([each.pooled for each in history], dtype=np.int64))
 
+    @cached_property
+    def item(self) -> NDArray[np.int32]:
+        return self.labels.joined("item")
+
     def never_offered(self, cutoff: int | None) -> Table:
         """Queries by rounds: unlabelled results that no current list holds, so no grid will show them."""
         labels, lists = self.labels, self.labels.lists
-        gone = labels.joined("item") >= np.repeat(self.pooled[labels.list_query], lists.lengths)
+        gone = self.item >= np.repeat(self.pooled[labels.list_query], lists.lengths)
         return labels.cells(lists.count(gone & ~lists.labelled, cutoff), 0)
 
     def overlaps(self, pairs: Sequence[tuple[int, int]], cutoff: int | None) -> list[tuple[Table, Table]]:
         """For each pair of rounds, Jaccard and RBO per query; NaN unless both have results."""
         labels, lists = self.labels, self.labels.lists
-        item = labels.joined("item").astype(np.int64)
-        counted = (item >= 0) & ~lists.repeat & (lists.rank <= (cutoff or np.inf))
-        lengths = labels.cells(lists.count(counted), 0).astype(np.int64)
-        owner, rank = lists.owner[counted], lists.count_so_far(counted)[counted]
-        keys, place = labels.list_query[owner] << 32 | item[counted], labels.list_engine[owner]
-        found = []
-        for a, b in pairs:
+        # Only the top of each list is touched: a cutoff of 10 is a tenth of the work at a depth of 100.
+        depth = lists.depth(cutoff)
+        owner = np.repeat(np.arange(len(depth)), depth)
+        at = np.arange(len(owner)) + (lists.starts - (np.cumsum(depth) - depth))[owner]
+        counted = (self.item[at] >= 0) & ~lists.repeat[at]
+        owner, item = owner[counted], self.item[at[counted]]
+        distinct = np.bincount(owner, minlength=len(depth))
+        rank = np.arange(1, len(owner) + 1) - (np.cumsum(distinct) - distinct)[owner]
+        lengths = labels.cells(distinct, 0).astype(np.int64)
+        keys, place = labels.list_query[owner] << 32 | item, labels.list_engine[owner]
+        found = {}
+        for a, b in set(pairs):
             of_a, of_b = place == a, place == b
             shared, in_a, in_b = np.intersect1d(
                 keys[of_a], keys[of_b], assume_unique=True, return_indices=True
@@ -63,8 +75,8 @@ class RoundLabels:
             figures[1, both] = rank_biased_overlap(
                 query, np.maximum(rank[of_a][in_a], rank[of_b][in_b]), *sizes
             )
-            found.append((figures[0], figures[1]))
-        return found
+            found[a, b] = figures[0], figures[1]
+        return [found[pair] for pair in pairs]
 
 
 def _part(history: QueryHistory, captures: tuple[tuple[int, int], ...]) -> QueryLabels:

@@ -1,5 +1,6 @@
 """How an engine's rounds are laid out."""
 
+from collections.abc import Sequence
 from functools import partial
 from html import escape
 
@@ -74,14 +75,16 @@ def change_sheet(line: Line) -> Sheet:
     return Sheet("change", "First against last", columns, [line], note)
 
 
-def queries_sheet(timeline: Timeline, measure: Measure, lines: list[Line]) -> Sheet:
+def queries_sheet(timeline: Timeline, measure: Measure, lines: Sequence[Line]) -> Sheet:
     slug = timeline.today.question.study.slug
+
+    before, _, after = reverse("capture", args=[slug, 0]).rpartition("0")
 
     def score(side: str) -> list[Column]:
         value, judged = f"value_{side}", f"judged_{side}"
 
         def link(line: Line) -> str:
-            return reverse("capture", args=[slug, line[side.upper()].id]) if line[side.upper()] else ""
+            return f"{before}{line[side.upper()].id}{after}" if line[side.upper()] else ""
 
         show = partial(score_text, measure, value, judged)
         return [Column(value, side.capitalize(), show, link, is_number=True), Column(judged)]

@@ -51,9 +51,10 @@ class Paging:
     def known(self, index: int) -> list[Page]:
         """One list's pages, down to its depth."""
         tops = range(0, depth := self.depth(index), self.page_size)
+        sizes = [min(self.page_size, depth - top) for top in tops]
         return [
-            Page(relevant, min(self.page_size, depth - top) - settled)
-            for top, relevant, settled in zip(
-                tops, self.relevant[index].tolist(), self.settled[index].tolist(), strict=False
+            Page(relevant, size - settled, self.page_size - size)
+            for size, relevant, settled in zip(
+                sizes, self.relevant[index].tolist(), self.settled[index].tolist(), strict=False
             )
         ]

@@ -1,12 +1,12 @@
 """The tables of the Markov estimate."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 from urllib.parse import urlencode
 
 import numpy as np
 
-from analytics.findings import Column, Line, Sheet
+from analytics.findings import Column, LazyLines, Line, Sheet
 from analytics.how_many.engine_model import EngineModel
 from analytics.selection import LENGTH, Selection
 from analytics.statistics.markov.forecasts import expected
@@ -127,20 +127,6 @@ def pages(models: Sequence[EngineModel]) -> Sheet:
     return Sheet("pages", "Page by page", columns, [line for model in models for line in page_lines(model)])
 
 
-class _Lazy(Sequence[Line]):
-    """A page shows a hundred of ten thousand lines, and each is a forecast to work out."""
-
-    def __init__(self, size: int, line: Callable[[int], Line]) -> None:
-        self.numbers, self.line = range(size), line
-
-    def __len__(self) -> int:
-        return len(self.numbers)
-
-    def __getitem__(self, at: Any) -> Any:
-        chosen = self.numbers[at]
-        return list(map(self.line, chosen)) if isinstance(chosen, range) else self.line(chosen)
-
-
 def queries(models: Sequence[EngineModel], selection: Selection, address: dict[str, Any]) -> Sheet:
     """`address` holds the page's parameters, which a link to one query's chart keeps."""
     lengths = selection.values_of(LENGTH)
@@ -176,4 +162,4 @@ def queries(models: Sequence[EngineModel], selection: Selection, address: dict[s
         _number("mae", "MAE", ".2f"),
     ]
     note = "Each total starts from the list's own labels. MAE is that of the paper's forecast, held out."
-    return Sheet("queries", "Query by query", columns, _Lazy(len(order), line), note)
+    return Sheet("queries", "Query by query", columns, LazyLines(len(order), line), note)

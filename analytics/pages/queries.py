@@ -40,7 +40,7 @@ def by_query(request: HttpRequest, slug: str) -> HttpResponse:
             np.argsort(np.where(selection.scored[indexes, column], scores, np.inf), kind="stable")
         ]
     page = page_of(request, indexes.tolist(), QUERIES_PER_PAGE)
-    shown = replace(selection, only=frozenset(labels.queries[index].id for index in page))
+    shown = selection.of_queries(list(page))
     group_of = shown.split(["query"])[1]
     rows = {(row.group, row.by["engine"]): row for row in report(shown, ["engine", "query"], [view.measure])}
 
@@ -146,9 +146,8 @@ def ranked_lists(request: HttpRequest, slug: str, query_id: int) -> HttpResponse
     if pool.lists:
         mark_unblinded(member, [query.id])
     members = {each.id: each for each in study.members.all()}
-    rows = report(
-        replace(view.selection, facets={}, only=frozenset([query.id])), ["engine", "query"], view.measures
-    )
+    only = np.array([each.id == query.id for each in view.labels.queries], dtype=bool)
+    rows = report(replace(view.selection, facets={}, only=only), ["engine", "query"], view.measures)
     depth = max((len(ranked.documents) for ranked in pool.lists.values()), default=0)
     page = page_of(request, range(1, depth + 1), RANKS_PER_PAGE)
     ranks = range(page.start_index(), page.end_index() + 1)

@@ -56,6 +56,15 @@ def test_the_shared_queries_are_paired_as_scipy_pairs_them(monkeypatch):
     )
 
 
+def test_a_drawn_p_is_the_same_from_either_study():
+    ours = {(f"q{n}", "Pics"): 6 if n % 3 else 4 for n in range(30)}
+    theirs = {(f"q{n}", "Web"): 5 for n in reversed(range(30))}
+    images, web = scored(Cast(), ours), scored(Cast("web", kind="documents"), theirs)
+    (line,) = find("beside", images, other="web").sheets[0].data()
+    assert line["p_randomisation"] == pytest.approx(stats.binomtest(20, 30).pvalue, abs=0.01)
+    assert find("beside", web, other="study").sheets[0].data() == [line]
+
+
 def test_a_query_that_one_side_lacks_is_left_out_of_both():
     images, web = studies(ungraded=["Q0"])
     change_query(web.study.queries.get(text="Q1"), by=None, excluded="ambiguous")

@@ -61,6 +61,11 @@ def test_a_querys_total_starts_from_its_own_labels():
     assert (short["depth"], short["expected"], short["high"]) == (3, 3, 3)
 
 
+def test_the_places_after_a_lists_end_are_not_taken_for_irrelevant_results():
+    cast = study_of(dict.fromkeys(USUAL, "111111") | {"short": "???"})
+    assert line_of(cast, "short", listed_only=True)["expected"] == pytest.approx(3, abs=0.1)
+
+
 def test_a_disputed_result_is_open_until_judging_is_finished():
     cast = study_of(USUAL | {"argued": "111000"})
     cast.grade("argued", {"a5": 1}, judge="second")

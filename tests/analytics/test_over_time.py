@@ -190,4 +190,4 @@ def test_a_failed_capture_is_no_list_and_its_retry_completes_the_round(lab):  # 
 def test_imports_fall_into_rounds(imports, expected):
     dated = [(query, day * DAY) for day, queries in imports for query in queries]
     captures = [(query, Kept(id_, 1, None, at, False, "", 1)) for id_, (query, at) in enumerate(dated)]
-    assert ["".join(each.lists) for each in rounds_of(captures, ())] == expected
+    assert ["".join(each.lists) for each in rounds_of(tuple(captures), frozenset())] == expected

@@ -2,6 +2,7 @@ from random import Random
 
 import numpy as np
 import pytest
+import pytrec_eval
 
 from analytics.by_rank import precision_curves, result_states
 from analytics.labels import load_labels
@@ -58,6 +59,21 @@ def test_what_is_left_out_of_a_mean_is_counted_beside_it():
         "good",
         "empty",
     ]
+
+
+def test_a_query_with_any_label_is_scored_as_in_trec_eval():
+    cast = Cast()
+    lists = {"usual": "a", "labelled elsewhere": "a", "unlabelled": "a"}
+    qrels = {"usual": {"a": 1}, "labelled elsewhere": {"z": 1}, "no list": {"a": 1}}
+    listed(cast, {(query, "one"): names for query, names in lists.items()})
+    cast.load("query,document,grade", [(query, *each) for query in qrels for each in qrels[query].items()])
+    cast.load("query,topic", [("neither", "plants")])
+    run = {query: dict.fromkeys(names, 1.0) for query, names in lists.items()}
+    scores = [each["P_1"] for each in pytrec_eval.RelevanceEvaluator(qrels, {"P.1"}).evaluate(run).values()]
+    fields = ("value", "queries", "judged", "queries_missing", "queries_unjudged")
+    assert pick(cast.figure("P@1"), *fields) == (np.mean(scores), len(scores), 0.5, 2, 1)
+    (complete,) = cast.report("P@1", missing_as_zero=True)  # trec_eval -c
+    assert pick(complete, *fields) == pytest.approx((sum(scores) / len(qrels), len(qrels), 0.5, 0, 2))
 
 
 def test_a_study_with_nothing_judged_has_no_value():

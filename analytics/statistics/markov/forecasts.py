@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cache
+from itertools import product
 from math import comb
 from typing import NamedTuple
 
@@ -18,6 +19,7 @@ class Page(NamedTuple):
 
     relevant: int
     open: int  # results without a label
+    beyond: int = 0  # places after the list's end, on its last page: neither known nor counted
 
 
 class Total(NamedTuple):
@@ -27,11 +29,20 @@ class Total(NamedTuple):
 
 
 @cache
+def _listed(page: Page, page_size: int) -> Chances:
+    """`[c, r]` is the likelihood of these labels and of r listed relevant results, had the page c in all."""
+    joint = np.zeros((page_size + 1, page_size + 1))
+    for more, unseen in product(range(page.open + 1), range(page.beyond + 1)):
+        count = page.relevant + more + unseen
+        ways = comb(page.open, more) * comb(page.beyond, unseen)
+        joint[count, page.relevant + more] = ways / comb(page_size, count)
+    return joint
+
+
+@cache
 def _likelihood(page: Page, page_size: int) -> Chances:
-    """Of these labels, for each count that they allow, if any result is as likely as another to be open."""
-    return np.array(
-        [comb(page.open, more) / comb(page_size, page.relevant + more) for more in range(page.open + 1)]
-    )
+    """Of these labels, for each count, if any result is as likely as another to be open."""
+    return _listed(page, page_size).sum(axis=1)
 
 
 def _allowed(page: Page) -> slice:
@@ -51,8 +62,7 @@ def page_chances(chain: Chain, pages: int, known: Sequence[Page] = ()) -> Chance
     size = chain.page_size
     evidence = np.ones((pages, size + 1))
     for row, page in zip(evidence, known, strict=False):
-        row[:] = 0
-        row[_allowed(page)] = _likelihood(page, size)
+        row[:] = _likelihood(page, size)
     pair = np.zeros((size + 2, size + 2))
     pair[chain.start, chain.start] = 1
     forward = []
@@ -68,6 +78,11 @@ def page_chances(chain: Chain, pages: int, known: Sequence[Page] = ()) -> Chance
         if 0 < number < len(known):
             later = np.einsum("abc,bc->ab", chain.chances, later * evidence[number])[:, :-1]
             later /= later.max()
+    if known and known[-1].beyond:
+        last = len(known) - 1
+        chances[last] = (chances[last] / np.where(evidence[last] > 0, evidence[last], 1)) @ _listed(
+            known[-1], size
+        )
     return chances / chances.sum(axis=1, keepdims=True)
 
 
@@ -115,7 +130,8 @@ class Totals:
     def of(self, pages: int, known: Sequence[Page] = ()) -> Total:
         size, chances = self.chain.page_size, self.chain.chances
         touched = list(known[:pages])
-        while touched and touched[-1].open == size:
+        cut_short = touched.pop() if touched and touched[-1].beyond else None
+        while touched and touched[-1].open == size and not cut_short:
             touched.pop()
         before = last = slice(self.chain.start, None)
         # By the last two counts, and by how many of the open results so far are relevant.
@@ -123,12 +139,15 @@ class Totals:
         for page in touched:
             own = _allowed(page)
             if state.size > 1 or page.open:
-                step = chances[before, last, own] * _likelihood(page, size)
+                step = chances[before, last, own] * _likelihood(page, size)[own]
                 state = _staggered(step.transpose(1, 2, 0) @ state.transpose(1, 0, 2))
                 state /= state.sum()
             before, last = last, own
-        rest = self.rest(pages - len(touched))[before, last]
+        if cut_short:
+            rest = chances[before, last] @ _listed(cut_short, size)
+        else:
+            rest = self.rest(pages - len(touched))[before, last]
         both = state.reshape(-1, state.shape[2]).T @ rest.reshape(-1, rest.shape[2])
-        mean, low, high = summary(_staggered(both).sum(axis=0))
+        mean, low, high = summary(_staggered(both).sum(axis=0) / both.sum())
         found = sum(page.relevant for page in touched)
         return Total(found + float(mean), found + int(low), found + int(high))

@@ -1,5 +1,5 @@
-from itertools import combinations, product
-from math import log
+from itertools import product
+from math import comb, log, prod
 
 import numpy as np
 import pytest
@@ -99,27 +99,30 @@ def test_the_interval_covers_new_lists(queries, most, given):
 
 @pytest.mark.parametrize(
     "labels",
-    [[], ["110"], ["1??", "000"], ["???", "11?", "???"], ["0?1", "?1?", "111", "??0"], ["101"] * 4],
+    [
+        *([], ["110"], ["1??", "000"], ["???", "11?", "???"], ["0?1", "?1?", "111", "??0"], ["101"] * 4),
+        *(["???", "???", "???", "??."], ["110", "1?1", "???", "1.."], ["101", "101", "101", "?1."]),
+    ],
     ids="-".join,
 )
 def test_forecasts_equal_a_sum_over_every_possible_list(labels):
+    """A full stop is a place after the list's end."""
     chain = Chain(np.random.default_rng(4).dirichlet([0.6] * 4, (5, 5)))
 
-    def share_matching(count, marks):
-        layouts = list(combinations(range(3), count))
-        fits = [all(m == "?" or (m == "1") == (at in own) for at, m in enumerate(marks)) for own in layouts]
-        return np.mean(fits)
+    def layouts(marks):
+        return product(*([0, 1] if mark in "?." else [int(mark)] for mark in marks))
 
+    pages = [*labels, *["???"] * (4 - len(labels))]
     by_total, by_page = np.zeros(13), np.zeros((4, 4))
-    for counts in product(range(4), repeat=4):
-        path = (4, 4, *counts)
-        weight = np.prod([chain.chances[path[at : at + 3]] for at in range(4)])
-        weight *= np.prod(list(map(share_matching, counts, labels)))
+    for layout in product(*map(layouts, pages)):
+        path = (4, 4, *map(sum, layout))
+        weight = prod(chain.chances[path[at : at + 3]] / comb(3, path[at + 2]) for at in range(4))
+        counts = [sum(own[: 3 - marks.count(".")]) for own, marks in zip(layout, pages, strict=True)]
         by_total[sum(counts)] += weight
         by_page[range(4), counts] += weight
     by_page, by_total = by_page / by_total.sum(), by_total / by_total.sum()
 
-    known = [Page(marks.count("1"), marks.count("?")) for marks in labels]
+    known = [Page(*map(marks.count, "1?.")) for marks in labels]
     limits = np.searchsorted(by_total.cumsum(), [0.025, 0.975])
     assert Totals(chain).of(4, known) == pytest.approx((by_total @ np.arange(13), *limits))
     assert page_chances(chain, 4, known) == pytest.approx(by_page)
