@@ -7,7 +7,7 @@ import numpy as np
 from django.http import HttpRequest
 from pydantic import Field
 
-from analytics.diagnostics.behind import opened, sheets_of
+from analytics.diagnostics.behind import findings_of, opened
 from analytics.diagnostics.page_classes import OPEN, UNKNOWN, UNSEEN, Counts, PageCount, page_counts
 from analytics.diagnostics.results import Diagnosis, Results, image_results
 from analytics.diagnostics.source_pages import State, addresses_of, distinct_pairs, source_pages
@@ -133,8 +133,7 @@ def find(study: Study, options: Options) -> Findings:
             f"Judges have not been asked about the pages of {count(classed.unasked, 'image')}. "
             f"`evalsite page-images {study.slug} --start` asks them."
         )
-    charts = [chart for tally in classed.tallies for chart in tally.charts()]
-    return Findings(sentences, sheets_of(classed.tallies), charts, caveats)
+    return findings_of(classed.tallies, sentences, caveats)
 
 
 def start(study: Study, options: Options, *, by: Member | None) -> int:

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from django.http import HttpRequest
 
-from analytics.diagnostics.behind import opened, sheets_of
+from analytics.diagnostics.behind import findings_of, opened
 from analytics.diagnostics.results import Diagnosis, Results, listed_results
 from analytics.diagnostics.tallies import Group, Tally, coverage_caveats
 from analytics.findings import Findings
@@ -64,7 +64,7 @@ def find(study: Study, options: Options) -> Findings:
         sentences.append("Ask them to open a result’s note while they judge, and tick a reason.")
     else:
         sentences = ["No result is labelled irrelevant yet."]
-    return Findings(sentences, sheets_of([tally]), tally.charts(), coverage_caveats(tally.listed))
+    return findings_of([tally], sentences, coverage_caveats(tally.listed))
 
 
 def page_context(request: HttpRequest, member: Member, options: Options) -> dict[str, Any]:

@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from typing import Any, Literal, Self
 
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import BaseModel, Field, PrivateAttr, ValidationError
 
 from analytics.consensus import labelled_by
-from analytics.labels import load_labels
+from analytics.labels import StudyLabels, load_labels
 from analytics.selection import Selection
 from engines.refusal import Refusal
 from judging.models import Study
@@ -19,6 +19,7 @@ class Scope(BaseModel):
     common: bool = Field(False, description="Only the queries for which every engine has a list.")
     missing: Literal["skip", "zero"] = Field("skip", description="What a missing list counts as.")
     consensus: Literal["median", "dawid-skene"] = Field("median", description="How grades become labels.")
+    _labels: StudyLabels | None = PrivateAttr(None)
 
     @classmethod
     def of(cls, given: Mapping[str, Any]) -> Self:
@@ -36,6 +37,14 @@ class Scope(BaseModel):
         """As they were written. A selection has them as the study spells them."""
         return dict(condition.partition("=")[::2] for condition in self.where)
 
+    def reading(self, labels: StudyLabels) -> Self:
+        """The same options, which use these labels wherever they would load them afresh."""
+        options = self.model_copy()
+        options._labels = labels
+        return options
+
     def selection(self, study: Study) -> Selection:
-        labels = labelled_by(self.consensus, load_labels(find_question(study, self.question)))
+        labels, wanted = self._labels, (study.id, self.question, self.consensus)
+        if labels is None or (labels.question.study_id, labels.question.key, labels.consensus) != wanted:
+            labels = labelled_by(self.consensus, load_labels(find_question(study, self.question)))
         return Selection(labels, missing_as_zero=self.missing == "zero", common=self.common).where(self.where)

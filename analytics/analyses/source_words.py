@@ -8,7 +8,7 @@ import numpy as np
 from django.http import HttpRequest
 from pydantic import Field
 
-from analytics.diagnostics.behind import opened, sheets_of
+from analytics.diagnostics.behind import findings_of, opened
 from analytics.diagnostics.results import Diagnosis, Numbers, Results, image_results
 from analytics.diagnostics.source_pages import State, addresses_of, distinct_pairs, source_pages
 from analytics.diagnostics.tallies import Group, Tally, coverage_caveats
@@ -114,7 +114,7 @@ def find(study: Study, options: Options) -> Findings:
             f"For {count(waiting, 'image')} the page is not archived yet. "
             f"`evalsite source-words {study.slug} --archive` gets them."
         )
-    return Findings(sentences, sheets_of([tally]), tally.charts(), caveats)
+    return findings_of([tally], sentences, caveats)
 
 
 def request_needed(study: Study, options: Options, *, by: Member | None) -> int:

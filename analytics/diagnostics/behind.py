@@ -8,7 +8,7 @@ from django.http import HttpRequest
 
 from analytics.diagnostics.results import Results
 from analytics.diagnostics.tallies import Group, Tally
-from analytics.findings import Line, Sheet
+from analytics.findings import Findings, Line, Sheet
 from analytics.pages.judged_images import IMAGES_PER_PAGE
 from engines.refusal import Refusal
 from judging import bulk
@@ -51,19 +51,20 @@ def _lines(results: Results) -> list[Line]:
     ]
 
 
-def sheets_of(tallies: Sequence[Tally]) -> list[Sheet]:
+def findings_of(tallies: Sequence[Tally], sentences: list[str], caveats: list[str]) -> Findings:
     """With `show`, the list comes first."""
-    sheets = [tally.sheet() for tally in tallies]
+    charts = [chart for tally in tallies for chart in tally.charts()]
+    findings = Findings(sentences, [tally.sheet() for tally in tallies], charts, caveats)
+    findings.only_gaps = all(tally.only_gaps for tally in tallies)
     if name := tallies[0].options.show:
         group, results = _behind(tallies, name)
-        sheets.insert(0, Sheet.plain("results", group.label, LISTED, _lines(results)))
-    return sheets
+        findings.sheets.insert(0, Sheet.plain("results", group.label, LISTED, _lines(results)))
+        findings.unblinds = np.unique(results.query_ids).tolist()
+    return findings
 
 
 def opened(request: HttpRequest, member: Member, tallies: Sequence[Tally]) -> dict[str, Any]:
     """For the page: its choices, and the results behind the count that was clicked, with their pages."""
-    if name := tallies[0].options.show:
-        mark_unblinded(member, np.unique(_behind(tallies, name)[1].query_ids).tolist())
     facets = tallies[0].results.selection.all_facets
     crossed = ",".join(USUAL_FACETS) if set(USUAL_FACETS) <= set(facets) else ""
     splits = list(dict.fromkeys(filter(None, [*facets, crossed, "query", tallies[0].options.by])))

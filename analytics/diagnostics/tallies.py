@@ -123,9 +123,12 @@ class Tally:
         page = reverse("analysis", args=[self.results.study.slug, self.analysis])
         return f"{page}?{urlencode(parameters)}#behind"
 
+    @property
+    def only_gaps(self) -> bool:
+        return not any(len(group.members) for group in self.groups if not group.is_gap)
+
     def charts(self) -> list[Chart]:
-        anything = any(len(group.members) for group in self.groups if not group.is_gap)
-        shown = anything and sum(line["results"] > 0 for line in self.lines) <= MOST_BARS
+        shown = not self.only_gaps and sum(line["results"] > 0 for line in self.lines) <= MOST_BARS
         return [Chart(self.name, self.title, self._figure)] if shown else []
 
     def _figure(self) -> dict[str, Any]:

@@ -16,10 +16,12 @@ from analytics.agreement.summary import (
     usual_level,
     votes_of,
 )
-from analytics.pages.confusion import chosen_cell, confusion_table
+from analytics.pages.confusion import chosen_cell, confusion_sheet, confusion_table
+from analytics.pages.downloads import sheet_download
 from analytics.pages.heat_map import heat_map
 from analytics.pages.judged_images import judged_images
 from analytics.pages.view import FACET, NONE, View
+from analytics.wording import study_notes
 from judging.access import researcher_of
 from judging.pages.rendering import study_page, unchanged
 from judging.versions import study_stamp
@@ -90,6 +92,12 @@ def pair(request: HttpRequest, slug: str) -> HttpResponse:
     votes = votes_of(view.selection)
     votes = votes.take(np.isin(votes.judge, [a.id, b.id]))
     found = JudgePairs(question, votes).between(a, b)
+    table = confusion_table(found.confusion, question.scale)
+    notes = Doubts.of(view.selection, [a.id, b.id]).notes
+    if ending := request.GET.get("download"):
+        sheet = confusion_sheet(table, a.marked_name, b.marked_name, [*study_notes(study), *notes])
+        sheet = sheet.narrowed(view.conditions, common=view.selection.common)
+        return sheet_download(sheet, ending, view.file_name("confusion", str(a.id), str(b.id)))
 
     images = {}
     if cell := chosen_cell(request, question.scale):
@@ -118,9 +126,9 @@ def pair(request: HttpRequest, slug: str) -> HttpResponse:
         section="overall",
         stamp=stamp,
         pair=found,
-        notes=Doubts.of(view.selection, [a.id, b.id]).notes,
+        notes=notes,
         ordered=usual_level(question.scale) != "nominal",
-        table=confusion_table(found.confusion, question.scale),
+        table=table,
         cell=cell,
         cell_names=[question.scale.name_of(grade) for grade in cell or ()],
         **images,

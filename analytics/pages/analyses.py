@@ -7,12 +7,14 @@ from django.http import Http404, HttpRequest, HttpResponse
 
 from analytics.analyses import ANALYSES, check_access, load
 from analytics.analyses.scope import Scope
+from analytics.chart_notes import chart_note
 from analytics.findings import Findings, Sheet
-from analytics.pages.downloads import chart_note, sheet_download
+from analytics.pages.downloads import sheet_download
 from analytics.pages.view import FACET, NONE, View
 from engines.refusal import Refusal
 from judging.access import researcher_of
 from judging.pages.rendering import study_page, unchanged
+from judging.queries import mark_unblinded
 from judging.versions import study_stamp
 
 LINES_PER_PAGE = 100
@@ -49,10 +51,11 @@ def analysis(request: HttpRequest, slug: str, name: str) -> HttpResponse:
     typed = {key: request.GET[key] for key in module.Options.model_fields if key in request.GET}
     context["options"] = module.Options.model_construct(**typed)
     try:
-        context["options"] = options = options_in(request, module.Options)
+        context["options"] = options = options_in(request, module.Options).reading(view.labels)
         if hasattr(module, "page_context"):
             context |= module.page_context(request, member, options)
         findings: Findings = module.find(study, options)
+        mark_unblinded(member, findings.unblinds)
         if ending := request.GET.get("download"):
             sheet = findings.sheet(request.GET.get("table", "")).narrowed(
                 options.where, common=options.common

@@ -6,7 +6,7 @@ from django.http import HttpRequest, HttpResponse
 
 from analytics import charts
 from analytics.by_rank import precision_curves, result_states
-from analytics.pages.downloads import chart_note
+from analytics.chart_notes import chart_note
 from analytics.pages.view import NONE, Cell, View
 from analytics.report import Row, report
 from judging.access import researcher_of
@@ -52,15 +52,19 @@ def _charts(view: View, overall: list[Row], facets: list[str]) -> list[dict[str,
     def link(row: Row) -> str:
         return view.link(row.by, row.measure)
 
-    def by_facet(name: str) -> charts.Figure:
+    def by_facet(index: int, name: str) -> dict[str, Any]:
         rows = report(view.selection, ["engine", name], [measure])
-        return charts.bars(
+        figure = charts.bars(
             engines, rows, measure, title=measure.name, category=lambda row: row.by[name] or NONE, link=link
         )
+        note = chart_note(view.study, [row.flat() for row in rows])
+        return {
+            "name": f"facet-{index}",
+            "title": f"{measure.name} by {name}",
+            "figure": figure,
+            "note": note,
+        }
 
-    figures = [
-        (f"facet-{index}", f"{measure.name} by {name}", by_facet(name)) for index, name in enumerate(facets)
-    ]
     precisions = [row for row in overall if row.measure in {each.name for each in view.precisions}]
     by_cutoff = charts.bars(
         engines,
@@ -70,7 +74,7 @@ def _charts(view: View, overall: list[Row], facets: list[str]) -> list[dict[str,
         category=lambda row: row.measure,
         link=link,
     )
-    figures.append(("cutoff", "Precision by cutoff", by_cutoff))
+    figures = [("cutoff", "Precision by cutoff", by_cutoff)]
     if not view.study.only_measures:
         curves = precision_curves(view.selection)
         by_rank = charts.curve(engines, curves, lambda engine: view.link({"engine": engine.name}, "P@{x}"))
@@ -83,7 +87,10 @@ def _charts(view: View, overall: list[Row], facets: list[str]) -> list[dict[str,
             ("rank", "Precision by rank", by_rank),
             ("coverage", f"Coverage of the top {depth}", covered),
         ]
-    return [{"name": key, "title": title, "figure": figure} for key, title, figure in figures]
+    return [
+        *(by_facet(index, name) for index, name in enumerate(facets)),
+        *({"name": key, "title": title, "figure": figure} for key, title, figure in figures),
+    ]
 
 
 def _summary(view: View, overall: list[Row], facets: list[str]) -> dict[str, Any]:

@@ -12,9 +12,10 @@ from analytics.agreement.flags import rushed
 from analytics.agreement.pairs import defined
 from analytics.agreement.quality import REFERENCES, Quality, judge_qualities, matching
 from analytics.agreement.tallies import marks_in
-from analytics.pages.confusion import chosen_cell, confusion_table
+from analytics.pages.confusion import chosen_cell, confusion_sheet, confusion_table
+from analytics.pages.downloads import sheet_download
 from analytics.pages.judged_images import judged_images
-from analytics.wording import waiting_note
+from analytics.wording import study_notes, waiting_note
 from judging.access import researcher_of
 from judging.members import counted_machines
 from judging.models import Member, Study
@@ -125,6 +126,10 @@ def one_judge(request: HttpRequest, slug: str, member_id: int) -> HttpResponse:
         context["tables"] = {
             name: confusion_table(table.matrix(0), scale) for name, table in quality.against.items()
         }
+        if (ending := request.GET.get("download")) and (name := request.GET.get("table", "")) in REFERENCES:
+            notes = [*study_notes(study), context["waiting_note"]]
+            sheet = confusion_sheet(context["tables"][name], judge.marked_name, name, notes)
+            return sheet_download(sheet, ending, f"{study.slug}-{question.key}-confusion-{judge.id}-{name}")
         reference, cell = request.GET.get("against", ""), chosen_cell(request, scale)
         if cell and reference in REFERENCES:
             context |= {"against": reference, "cell": cell, "cell_names": list(map(scale.name_of, cell))}

@@ -13,6 +13,6 @@ def report(request: HttpRequest, slug: str) -> HttpResponse:
 
     member = researcher_of(request, slug)
     with showing_refusal(request):
-        html = html_report(member.study, options_in(request, Scope))
+        html = html_report(member.study, options_in(request, Scope), reader=member)
         return attachment(html, "text/html; charset=utf-8", f"{slug}-report.html")
     return redirect("dashboard", slug)

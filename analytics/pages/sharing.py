@@ -11,10 +11,11 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
 from analytics import sharing
+from analytics.chart_notes import machines_note
 from analytics.pages.dashboard import figures
-from analytics.pages.downloads import machines_note, sheet_download
+from analytics.pages.downloads import sheet_download
 from analytics.pages.tables import summary_sheet
-from analytics.pages.view import View
+from analytics.pages.view import NONE, View
 from analytics.wording import study_notes
 from engines.refusal import Refusal
 from judging.access import researcher_of
@@ -85,6 +86,14 @@ def _unlisted(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
     return guarded
 
 
+def _check_filters(view: View) -> None:
+    """Other facets may be private notes, and the usual refusals would list them and their values."""
+    if any(
+        (value or NONE) not in view.offered.get(name, ()) for name, value in view.selection.facets.items()
+    ):
+        raise Refusal("The dashboard has no such filter.")
+
+
 @_unlisted
 @require_safe
 def shared(request: HttpRequest, secret: str) -> HttpResponse:
@@ -98,6 +107,7 @@ def shared(request: HttpRequest, secret: str) -> HttpResponse:
     context = {"study": study, "shared": True, "notes": notes}
     try:
         view = View(request, study, strict=True, linked=False)
+        _check_filters(view)
         if ending := request.GET.get("download"):
             sheet, named = summary_sheet(view), set(study_notes(study))
             caveats = [*notes, *(each for each in sheet.caveats if each not in named)]

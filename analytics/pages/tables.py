@@ -26,7 +26,7 @@ def _figures(view: View, by: Sequence[str], names: Sequence[str]) -> Sheet:
         by=",".join(name for name in by if "," not in name),
         measure=",".join(names),
     )
-    return measures.find(view.study, options).sheet()
+    return measures.find(view.study, options.reading(view.labels)).sheet()
 
 
 def summary_sheet(view: View) -> Sheet:
@@ -42,6 +42,11 @@ def _statistics(view: View, request: HttpRequest) -> Sheet:
     return judges.statistics_sheet(_agreement(view, request), crossed=False)
 
 
+def _features(view: View, request: HttpRequest) -> Sheet:
+    for_paper = request.path.endswith(".tex") or request.GET.get("format") == "latex"
+    return design.features_sheet(view.study, for_paper=for_paper)
+
+
 # Each table's page, and its sheet.
 TABLES: dict[str, tuple[str, Callable[[View, HttpRequest], Sheet]]] = {
     "dashboard": ("dashboard", lambda view, _: summary_sheet(view)),
@@ -52,13 +57,11 @@ TABLES: dict[str, tuple[str, Callable[[View, HttpRequest], Sheet]]] = {
     "winners": ("winners", lambda view, _: winners_sheet(view)),
     "repeats": ("repeats", lambda view, _: repeats.repeats_sheet(view.selection)),
     "repeats-cost": ("repeats", lambda view, _: _figures(view, ["engine"], view.repeat_measures)),
+    "pooling": ("repeats", lambda view, _: repeats.pooling_sheet(view.selection)),
     "overlap": ("repeats", lambda view, _: repeats.overlap_sheet(view.selection)),
     "cells": ("cells", lambda view, _: design.cells_sheet(view.study)),
     "screen": ("screen", lambda view, _: design.screen_sheet(view.study)),
-    "features": (
-        "features",
-        lambda view, request: design.features_sheet(view.study, for_paper=request.path.endswith(".tex")),
-    ),
+    "features": ("features", _features),
 }
 OF_WHOLE_STUDY = {"judges", "cells", "screen", "features"}
 

@@ -14,7 +14,7 @@ from analytics.consensus import labelled_by
 from analytics.labels import load_labels
 from analytics.measures import Measure
 from analytics.report import FIELDS, Row, parse_measures
-from analytics.selection import NONE, Selection
+from analytics.selection import LENGTH, NONE, Selection
 from analytics.usual_measures import main_measure, usual_gains, usual_precisions
 from analytics.wording import Worded, worded
 from engines.refusal import Refusal
@@ -108,6 +108,14 @@ class View:
 
         return self.labels.kept("facet choices", choices)
 
+    @cached_property
+    def offered(self) -> dict[str, list[str]]:
+        """The filters of the bar."""
+        lengths = self.labels.kept("lengths", lambda: self.selection.choices_of(LENGTH))
+        if LENGTH in self.selection.facet_names or not 1 < len(lengths) <= MOST_CHOICES:
+            return self.facet_choices
+        return self.facet_choices | {LENGTH: lengths}
+
     @property
     def charted_facets(self) -> list[str]:
         return [name for name in self.facet_choices if name not in (*FIELDS, "query")][:MOST_CHARTS]
@@ -143,10 +151,9 @@ class View:
         ]
         names = [measure.name for measure in self.measures] + ([] if self.study.only_measures else others)
         # A link can bring a filter that the bar would not offer, and the bar must not drop it unseen.
-        choices = self.facet_choices | {
-            name: [value or NONE]
+        choices = self.offered | {
+            name: list(dict.fromkeys([*self.offered.get(name, ()), value or NONE]))
             for name, value in self.selection.facets.items()
-            if name not in self.facet_choices
         }
         return {
             "measure": self.measure,

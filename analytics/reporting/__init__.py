@@ -16,7 +16,8 @@ from analytics.reporting.sections import Section, sections_of
 from analytics.tables.design import features_sheet
 from analytics.usual_measures import main_measure
 from analytics.wording import caveats, study_notes
-from judging.models import Question, Study
+from judging.models import Member, Question, Study
+from judging.queries import mark_unblinded
 from judging.studies import asked_questions
 
 Key = Question.Key
@@ -32,20 +33,25 @@ class Part:
     sections: list[Section]
 
 
-def html_report(study: Study, scope: Scope) -> str:
+def html_report(study: Study, scope: Scope, *, reader: Member | None = None) -> str:
     """Of every question, whichever one the scope names."""
     # The images of source pages are in no ranked list. An analysis of relevance reports on them.
     questions = [each for each in asked_questions(study) if each.key != Key.PAGE_IMAGE]
+    # Every study of documents can ask about snippets, and many never do.
+    questions = [each for each in questions if each.key != Key.SNIPPET or each.judgements.exists()]
     questions.sort(key=lambda question: (question.key != Key.RELEVANCE, question.key == Key.SCREEN))
     notes = [*study_notes(study), *narrowing(scope.where, common=scope.common)]
     features = features_sheet(study, for_paper=True)
+    parts = [_part(study, scope.model_copy(update={"question": each.key}), notes) for each in questions]
+    if reader:
+        mark_unblinded(reader, [id_ for part in parts for each in part.sections for id_ in each.unblinds])
     context = {
         "study": study,
         "made": timezone.now(),
         "version": version("evalsite"),
         "style": style(),
         "notes": notes,
-        "parts": [_part(study, scope.model_copy(update={"question": each.key}), notes) for each in questions],
+        "parts": parts,
         "features": Table.of(features) if features.lines and study.engines.exists() else None,
     }
     return render_to_string("analytics/report/report.html", context)

@@ -14,6 +14,7 @@ from analytics.reporting.phrases import listed, were
 from analytics.selection import Selection
 from judging.crowd import MEDIAN
 from judging.fetching.status import fetch_status
+from judging.files.read_judgements import UNNAMED_JUDGE
 from judging.models import Document, Member, Purpose, Question, Study
 from judging.scales import Scale
 from judging.text import count
@@ -85,19 +86,27 @@ def _scale(scale: Scale) -> str:
 def _judges(selection: Selection, judge_ids: set[int], votes: np.ndarray) -> Iterator[str]:
     question = selection.labels.question
     members = list(question.study.members.all())
-    kinds = Counter(member.kind for member in members if member.id in judge_ids)
+    voters = [member for member in members if member.id in judge_ids]
+    # A file that names no judge, such as qrels, may hold the work of any number of them.
+    named = [member for member in voters if member.name != UNNAMED_JUDGE]
+    kinds = Counter(member.kind for member in named)
     people = kinds.pop(Member.Kind.PERSON.value, 0)
     judges = listed(
         [
             count(people, "judge") * bool(people),
             *(count(size, f"{kind} judge") for kind, size in kinds.items()),
+            "files that name no judge" * (named != voters),
         ]
     )
     graded, shared = int((votes > 0).sum()), int((votes > 1).sum())
     yield f"In all, {judges} gave {count(int(votes.sum()), 'grade')} to {count(graded, 'item')}."
     if unlisted := np.setdiff1d(np.flatnonzero(votes), _pooled_items(selection)).size:
         yield f"That includes {count(unlisted, 'item')} that none of these lists holds."
-    if not shared:
+    if named != voters:
+        yield "The record does not show how many judges were behind those files."
+        if shared:
+            yield f"They count as one judge, and so {count(shared, 'item')} had two or more."
+    elif not shared:
         yield "No item was graded by more than one judge, so agreement could not be measured."
     elif votes[votes > 0].min() == votes.max():
         yield f"Each graded item had {votes.max()} judges."

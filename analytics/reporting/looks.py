@@ -9,7 +9,7 @@ from django.contrib.staticfiles import finders
 from django.utils.safestring import SafeString, mark_safe
 
 from analytics.findings import Chart, Column, Sheet
-from analytics.sheet_files.printed import WIDE_FROM, printed
+from analytics.sheet_files.printed import CROWDED_FROM, WIDE_FROM, printed
 from analytics.svg.figure import svg_of
 from analytics.svg.series import Undrawable
 
@@ -35,6 +35,10 @@ class Table:
     @property
     def is_wide(self) -> bool:
         return len(self.columns) >= WIDE_FROM
+
+    @property
+    def is_crowded(self) -> bool:
+        return len(self.columns) >= CROWDED_FROM
 
 
 def _static(name: str) -> str:

@@ -15,7 +15,7 @@ TESTS = {
         "Engines were compared on the queries that both have, by a two-sided paired randomisation test and "
         f"a paired t-test. The former decides, at {LEVEL:.0%} after Holm’s correction over the pairs."
     ),
-    "facets": "Facets hold different queries, so they were compared by an unpaired permutation test.",
+    "facets": "A facet’s values hold different queries, and were compared by an unpaired permutation test.",
     "over-time": "Rounds of captures were compared by a paired randomisation test.",
 }
 

@@ -1,6 +1,5 @@
 """Which findings go into a report, and how much of each."""
 
-import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -11,6 +10,7 @@ from analytics.agreement.report import Agreement
 from analytics.analyses import ANALYSES, load
 from analytics.analyses.scope import Scope
 from analytics.by_rank import precision_curves
+from analytics.chart_notes import coverage_note
 from analytics.findings import Chart, Findings, Sheet
 from analytics.report import FIELDS
 from analytics.reporting.looks import Table, drawn
@@ -25,11 +25,6 @@ Key = Question.Key
 # The other analyses are about the results themselves.
 OF_OTHER_QUESTIONS = {Key.SNIPPET.value: ("measures", "compare", "facets"), Key.SCREEN.value: ("measures",)}
 MOST_SENTENCES, MOST_CAVEATS, MOST_CHARTS, MOST_FACETS, MOST_VALUES = 15, 12, 4, 3, 12
-# The diagnostics count results even where nothing is known of them. These are the columns of such counts.
-TALLIES = ("source-words", "page-images", "reasons")
-UNKNOWN = re.compile(
-    r"results|untagged|not_archived|wordless_query|(\w+_)?(no_address|arriving|open|unknown|unasked)"
-)
 SHORT_TABLE = 20  # rows; after an analysis's first table, only such ones are shown
 
 
@@ -39,8 +34,10 @@ class Section:
     title: str
     sentences: list[str]
     charts: list[tuple[str, str | None]]  # titles and SVG
+    chart_note: str
     tables: list[Table]
     caveats: list[str]
+    unblinds: list[int]
 
     @classmethod
     def of(cls, name: str, title: str, findings: Findings, said: set[str]) -> "Section":
@@ -50,8 +47,10 @@ class Section:
             title,
             _first(findings.sentences, MOST_SENTENCES),
             [(chart.title, drawn(chart)) for chart in fresh[:MOST_CHARTS]],
+            coverage_note(findings.sheets[0].lines),
             [Table.of(sheet) for sheet in findings.sheets if sheet.lines],
             _first([each for each in findings.caveats if each not in said], MOST_CAVEATS),
+            findings.unblinds,
         )
 
     @property
@@ -78,7 +77,8 @@ def _find(name: str, selection: Selection, scope: Scope, **more: str) -> Finding
     module = load(name)
     if name in ("compare", "facets", "over-time"):
         more["measure"] = main_measure(selection.labels).name
-    return module.find(selection.labels.question.study, module.Options.of(scope.model_dump() | more))
+    options = module.Options.of(scope.model_dump() | more).reading(selection.labels)
+    return module.find(selection.labels.question.study, options)
 
 
 def _measures(selection: Selection, scope: Scope) -> Findings:
@@ -96,14 +96,9 @@ def _is_main(sheet: Sheet) -> bool:
 
 
 def _says_something(name: str, found: Findings, selection: Selection) -> bool:
-    lines = found.sheets[0].data() if found.sheets else []
-    if name in TALLIES:
-        return any(
-            type(value) is int and value and not UNKNOWN.fullmatch(column)
-            for line in lines
-            for column, value in line.items()
-        )
-    return bool(lines) and (name == "known-item" or bool(selection.scored.any()))  # which needs no judges
+    if found.only_gaps or not found.sheets or not found.sheets[0].lines:
+        return False
+    return name == "known-item" or bool(selection.scored.any())  # which needs no judges
 
 
 def _findings(selection: Selection, scope: Scope) -> Iterator[tuple[str, str, Findings]]:

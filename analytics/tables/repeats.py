@@ -31,6 +31,15 @@ def repeats_sheet(selection: Selection) -> Sheet:
     return replace(Sheet.plain("repeats", "Repeats in each list", header, lines), note=note, caveats=caveats)
 
 
+def pooling_sheet(selection: Selection) -> Sheet:
+    caveats, pooled = _caveats(selection), pooling(selection)
+    header = ["results", "repeats", "shared", "items", "judges_each", "judgements_saved"]
+    note = "Results, less repeats within a list and those shared with another engine, are the items to judge."
+    note += " Only a sample gets several judges, so the saving is an expected one." * pooled.sampled
+    sheet = Sheet.plain("pooling", "What pooling saved", header, [asdict(pooled)])
+    return replace(sheet, note=note, caveats=caveats)
+
+
 def overlap_sheet(selection: Selection) -> Sheet:
     caveats, lines = _caveats(selection), list(map(asdict, pooling(selection).overlaps))
     columns = [

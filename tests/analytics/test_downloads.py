@@ -6,6 +6,7 @@ import openpyxl
 import pytest
 from click.testing import CliRunner
 
+from analytics.chart_notes import coverage_note
 from analytics.pages.tables import TABLES
 from evalsite.cli import evalsite
 from judging.design.features import add_features
@@ -55,6 +56,27 @@ def test_a_file_keeps_the_pages_filters_and_a_provisional_figure_its_coverage(ca
         assert r"25.0\% & provisional, 25\% judged" in latex and "Only the queries with topic=logos" in latex
     assert "no ambiguity screen" in researcher.page("tables/screen.csv", follow=True).text
     assert researcher.page("tables/dashboard.ods").status_code == 404
+
+
+def test_pooling_counts_and_confusion_matrices_download(cast):  # noqa: F811
+    researcher = cast.researcher()
+    (pooled,) = rows_of(researcher.page("tables/pooling.csv"))
+    assert (pooled["results"], pooled["items"]) == ("16", "12")
+    for judge, grades in (("Ann", (1, 1, 1, 0)), ("Bob", (1, 0, 0, 0))):
+        cast.grade("acme", dict(zip("wxyz", grades, strict=True)), judge=judge)
+    a, b = (cast.study.members.get(name=name).id for name in ("Ann", "Bob"))
+    rows = rows_of(researcher.page(f"agreement/pair?a={a}&b={b}&download=csv"))
+    assert [(row["grade"], row["0"], row["1"]) for row in rows] == [("0", "1", "0"), ("1", "2", "1")]
+    assert rows_of(researcher.page(f"judges/{a}/quality?table=others&download=csv")) == rows
+    assert "table=others&amp;download=tex" in researcher.page(f"judges/{a}/quality").text
+
+
+def test_a_saved_chart_has_the_coverage_of_its_own_figures(cast):  # noqa: F811
+    page = cast.researcher().page("dashboard?measure=P@4")
+    shares = [row["judged"] for row in cast.report("P@4", by="engine,topic")]
+    assert f"Provisional: {min(shares):.0%} to {max(shares):.0%} judged" in page.context["charts"][0]["note"]
+    waiting = {"provisional": True, "judged": 1.0, "queries_unjudged": 2}
+    assert coverage_note([waiting]) == "Provisional: 100% judged, up to 2 queries to come."
 
 
 def test_a_download_is_the_whole_table_and_not_one_page():

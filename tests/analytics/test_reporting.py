@@ -44,6 +44,7 @@ def test_the_report_of_imported_grades_claims_no_grids(cast):  # noqa: F811
     assert {"Measures", "Compare engines", "Agreement"} <= set(texts(page, "h3"))
     assert not {"Reasons", "Query words", "Images on the page", "Known items"} & set(texts(page, "h3"))
     assert "provisional" in texts(page, ".caveats")[0] and "Voice" in texts(page, "td")
+    assert all("% judged" in figure for figure in texts(page, "figure"))
     assert len(page.css("figure svg")) == len(page.css("figure")) > 3
     assert f"{cast.report('P@4')[0]['value']:.1%}" in texts(page, "td")
 
@@ -104,4 +105,16 @@ def test_published_counts_and_an_empty_study_invent_nothing(tmp_path):
     assert "Nothing has been graded yet." in (tmp_path / "report.html").read_text()
     reply = empty.researcher().page("report.html")
     assert reply["Content-Disposition"] == 'attachment; filename="study-report.html"'
-    assert texts(LexborHTMLParser(reply.text), "h2") == ["Pages", "Snippets"]
+    assert texts(LexborHTMLParser(reply.text), "h2") == ["Pages"]
+
+
+def test_no_number_of_judges_is_claimed_for_a_file_that_names_none():
+    own = Cast()
+    own.rank({("rose", "one"): "ab"})
+    own.load("query,document,grade", [("rose", "a", 1), ("rose", "b", 0)])
+    methods = read(own.study)[1]
+    assert "files that name no judge gave 2 grades to 2 items" in methods
+    assert "1 judge" not in methods and "more than one judge" not in methods
+    own.grade("rose", {"a": 1}, judge="Ann")
+    methods = read(own.study)[1]
+    assert "1 judge and files that name no judge gave 3 grades" in methods and "1 item had two" in methods

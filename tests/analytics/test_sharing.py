@@ -44,6 +44,18 @@ def test_a_link_shows_the_figures_and_nothing_else(cast):  # noqa: F811
     assert not stranger.cookies and stranger.get("/studies/study/dashboard").status_code == 302
 
 
+def test_a_link_tells_nothing_of_facets_that_the_dashboard_does_not_offer(cast):  # noqa: F811
+    cast.load("query,remark", [(f"q {n}", f"private-{n}") for n in range(50)])
+    assert cast.study.queries.filter(facets__remark="private-7").exists()
+    address, stranger = address_in(command("share", "study", "board")), Client()
+    for asked in ({"f.remark": "x"}, {"f.remark": "private-7"}, {"f.other": "x"}):
+        for more in ({}, {"download": "csv"}):
+            reply = stranger.get(address, asked | more)
+            assert reply.status_code == 400 and "remark" not in reply.text and "private" not in reply.text
+    assert '<select name="f.length">' in stranger.get(address).text
+    assert stranger.get(address, {"f.length": "1", "download": "csv"}).status_code == 200
+
+
 def test_revoked_expired_and_unknown_links_look_alike_even_to_an_open_page(cast):  # noqa: F811
     made = [address_in(command("share", "study", name, "--days", 1)) for name in ("button", "command", "old")]
     poll = {"HX-Request": "true", "Evalsite-Stamp": Client().get(made[0]).context["stamp"]}
