@@ -16,13 +16,12 @@ from analytics.selection import Selection
 from analytics.statistics.intervals import mean_interval
 from engines.refusal import Refusal
 from judging.models import Member, Question, Study
-from judging.queries import mark_unblinded
 from judging.text import count
 
 FOUND, ABSENT, UNCERTAIN, NO_LIST, FAILED = "found", "not found", "uncertain", "no list", "capture failed"
 NOTE = (
     "A result without a picture, or too like the target to call, may be the target. Figures count it as "
-    "another picture, and “up to” counts it as the target. A missing list is left out."
+    "another picture, and “up to” counts it as the target. A missing list {}."
 )
 
 
@@ -94,7 +93,7 @@ def _interval(line: Line) -> str:
     return "–" if line["ci_low"] is None else f"{line['ci_low']:.3f} to {line['ci_high']:.3f}"
 
 
-def _sheets(study: Study, summaries: list[Line], lines: list[Line], cutoff: int) -> list[Sheet]:
+def _sheets(study: Study, summaries: list[Line], lines: list[Line], options: Options) -> list[Sheet]:
     def link(view: str, key: str, line: Line) -> str:
         return reverse(view, args=[study.slug, line[key]]) if line[key] else ""
 
@@ -104,7 +103,7 @@ def _sheets(study: Study, summaries: list[Line], lines: list[Line], cutoff: int)
         *(Column(name, name.replace("_", " ").capitalize(), is_number=True) for name in counts),
         Column("mrr", "MRR", partial(_ranged, "mrr", ".3f"), is_number=True),
         Column("ci_low", "95% interval", _interval, is_number=True),
-        Column("success", f"Success@{cutoff}", partial(_ranged, "success", ".1%"), is_number=True),
+        Column("success", f"Success@{options.cutoff}", partial(_ranged, "success", ".1%"), is_number=True),
         *map(Column, ("ci_high", "mrr_high", "success_high", "cutoff", "provisional")),
     ]
     by_query = [
@@ -119,8 +118,9 @@ def _sheets(study: Study, summaries: list[Line], lines: list[Line], cutoff: int)
             partial(link, "page-copy", "page"),
         ),
     ]
+    note = NOTE.format("counts as 0" if options.missing == "zero" else "is left out")
     return [
-        Sheet("engines", "Targets found", by_engine, summaries, NOTE),
+        Sheet("engines", "Targets found", by_engine, summaries, note),
         Sheet("queries", "Each query", by_query, lines),
     ]
 
@@ -162,12 +162,13 @@ def find(study: Study, options: Options) -> Findings:
     )
     told = [f"{count(number, 'query', 'queries')} where {flaw}" for flaw, number in flaws.items() if number]
     caveats = [f"{fate}: {'; '.join(told)}."] if told else []
-    return Findings(sentences, _sheets(study, summaries, lines, options.cutoff), caveats=caveats)
+    # A mean over few targets gives their ranks away too, so this holds for either table.
+    unblinds = sorted({line["query_id"] for line in lines if line["outcome"] not in (NO_LIST, FAILED)})
+    sheets = _sheets(study, summaries, lines, options)
+    return Findings(sentences, sheets, caveats=caveats, unblinds=unblinds)
 
 
 def page_context(request: HttpRequest, member: Member, options: Options) -> dict[str, Any]:
-    selection, probes = _probes(member.study, options)
-    queries = selection.labels.queries
-    mark_unblinded(member, [queries[index].id for index, probe in probes.items() if probe.sightings])
+    _, probes = _probes(member.study, options)
     arriving = any(probe.precondition.state == ARRIVING for probe in probes.values())
     return {"stamp": "arriving"} if arriving else {}

@@ -6,11 +6,12 @@ from django.http import HttpResponse
 from ninja import Query, Router, Schema
 from pydantic import Field, create_model
 
-from analytics.analyses import ANALYSES, check_access, load, page_images
+from analytics.analyses import ANALYSES, check_access, load, page_images, source_words
 from analytics.api.replies import OR_A_FILE, Formatted, Table, file_reply, json_reply, table_of
 from analytics.findings import Findings
 from judging.api.doors import ResearchersRequest, researchers
 from judging.api.shapes import refuse_strays
+from judging.queries import mark_unblinded
 
 router = Router(tags=["figures"], auth=researchers)
 
@@ -33,13 +34,12 @@ def _add_route(name: str, title: str) -> None:
         refuse_strays(request, parameters)
         options = module.Options.of(asked.model_dump(include=set(request.GET)))
         check_access(request, options)
-        if hasattr(module, "page_context"):  # which is where an analysis that shows ranks unblinds its reader
-            module.page_context(request, request.auth, options)
         findings: Findings = module.find(request.auth.study, options)
+        sheets = [findings.sheet(asked.table)] if asked.table else findings.sheets
+        mark_unblinded(request.auth, findings.unblinds)
         if asked.format != "json":
             sheet = findings.sheet(asked.table).narrowed(options.where, common=options.common)
             return file_reply(sheet, asked.format, slug, name, sheet.name)
-        sheets = [findings.sheet(asked.table)] if asked.table else findings.sheets
         tables = {sheet.name: table_of(sheet) for sheet in sheets}
         return json_reply({"sentences": findings.sentences, "caveats": findings.caveats, "tables": tables})
 
@@ -68,3 +68,16 @@ def start_page_images(request: ResearchersRequest, slug: str, options: Query[pag
     """Archives the source pages that the analysis needs, and has judges grade their images."""
     refuse_strays(request, page_images.Options)
     return Asked(pages=page_images.start(request.auth.study, options, by=request.auth))
+
+
+class Requested(Schema):
+    pages: int = Field(description="How many pages had not been sent for before.")
+
+
+@router.post("/studies/{slug}/analyses/source-words/archive", response=Requested, tags=["diagnostics"])
+def archive_irrelevant_sources(
+    request: ResearchersRequest, slug: str, options: Query[source_words.Options]
+) -> Requested:
+    """Archives the source pages of the irrelevant images."""
+    refuse_strays(request, source_words.Options)
+    return Requested(pages=source_words.request_needed(request.auth.study, options, by=request.auth))

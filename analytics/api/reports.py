@@ -1,15 +1,17 @@
 """Agreement, the dashboard's other tables, and the HTML report."""
 
+from typing import Literal
+
 from django.http import HttpResponse, JsonResponse
 from ninja import Query, Router
-from pydantic import Field
+from pydantic import BaseModel, Field
 
 from analytics.agreement.report import Agreement
 from analytics.analyses.scope import Scope
 from analytics.api.replies import OR_A_FILE, Formatted, Table, file_reply, json_reply, table_of
 from analytics.pages.downloads import attachment
 from analytics.pages.tables import OF_WHOLE_STUDY, TABLES
-from analytics.pages.view import View
+from analytics.pages.view import FACET, View
 from engines.refusal import Refusal
 from judging.api.doors import ResearchersRequest, researchers
 from judging.api.shapes import download, refuse_strays
@@ -22,6 +24,13 @@ class TableOptions(Formatted):
     question: str = Field("relevance", description="What was asked.")
     measure: str = Field("", description="Such as P@10, for the tables that show one.")
     by: str = Field("", description="The facets that agreement is split by.")
+    common: Literal["on", "1", "true"] | None = Field(None, description="Only queries that every engine has.")
+    consensus: Literal["median", "dawid-skene"] = Field("median", description="How grades become labels.")
+
+
+class AgreementOptions(BaseModel):
+    question: str = Field("relevance", description="What was asked.")
+    by: str = Field("", description="The facets to split by, as in topic,popularity.")
 
 
 class LoneTable(Table):
@@ -29,11 +38,10 @@ class LoneTable(Table):
 
 
 @router.get("/studies/{slug}/agreement")
-def agreement(
-    request: ResearchersRequest, slug: str, by: str = "", question: str = "relevance"
-) -> HttpResponse:
+def agreement(request: ResearchersRequest, slug: str, options: Query[AgreementOptions]) -> HttpResponse:
     """The object that `evalsite agreement --format json` prints."""
-    return JsonResponse(Agreement.of(find_question(request.auth.study, question), by).data())
+    refuse_strays(request, AgreementOptions)
+    return JsonResponse(Agreement.of(find_question(request.auth.study, options.question), options.by).data())
 
 
 @router.get(
@@ -47,6 +55,7 @@ def read_table(
 ) -> HttpResponse:
     if table not in TABLES:
         raise Refusal(f"There is no table “{table}”. There are: {', '.join(TABLES)}.")
+    refuse_strays(request, TableOptions, prefix=FACET)
     find_question(request.auth.study, options.question)
     view = View(request, request.auth.study, strict=True)
     sheet = TABLES[table][1](view, request)
@@ -63,6 +72,5 @@ def report(request: ResearchersRequest, slug: str, scope: Query[Scope]) -> HttpR
     from analytics.reporting import html_report
 
     refuse_strays(request, Scope)
-    return attachment(
-        html_report(request.auth.study, scope), "text/html; charset=utf-8", f"{slug}-report.html"
-    )
+    html = html_report(request.auth.study, scope, reader=request.auth)
+    return attachment(html, "text/html; charset=utf-8", f"{slug}-report.html")

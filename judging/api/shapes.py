@@ -55,9 +55,13 @@ def download(*content_types: str) -> dict[str, Any]:
     return {"responses": {200: {"description": "OK", "content": content}}}
 
 
-def refuse_strays(request: HttpRequest, known: type[BaseModel], *, in_form: bool = False) -> None:
+def refuse_strays(
+    request: HttpRequest, known: type[BaseModel], *, in_form: bool = False, prefix: str = ""
+) -> None:
     """A misspelt option would otherwise give other figures, or import under another name, without a word."""
     if in_form and request.GET:
         raise Refusal(f"Send “{min(request.GET)}” as a field of the form, not in the address.")
-    if strays := (request.POST if in_form else request.GET).keys() - known.model_fields.keys():
-        raise Refusal(f"There is no option “{min(strays)}”. There are: {', '.join(known.model_fields)}.")
+    strays = (request.POST if in_form else request.GET).keys() - known.model_fields.keys()
+    if strays := {name for name in strays if not (prefix and name.startswith(prefix))}:
+        names = [*known.model_fields, *[f"{prefix}NAME"] * bool(prefix)]
+        raise Refusal(f"There is no option “{min(strays)}”. There are: {', '.join(names)}.")

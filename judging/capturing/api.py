@@ -115,8 +115,13 @@ def retry(request: HttpRequest, slug: str, run_id: int) -> Data:
 def list_captures(
     request: HttpRequest, slug: str, run: int | None = None, engine: str = "", query: str = ""
 ) -> Data:
-    captures = captures_of(researcher_of(request, slug).study).order_by("-id")
-    wanted = {"run": run, "engine__name": engine, "query__text": query}
+    study = researcher_of(request, slug).study
+    captures = captures_of(study).order_by("-id")
+    wanted = {
+        "run": run and get_object_or_404(study.runs, id=run),
+        "engine__name": engine,
+        "query__text": query,
+    }
     page = page_of(request, captures.filter(**{name: value for name, value in wanted.items() if value}))
     return {"pages": page.paginator.num_pages, "captures": list(map(describing.describe_capture, page))}
 

@@ -58,7 +58,7 @@ def claim(
 ) -> HttpResponse:
     """Your unfinished grid, else a new one; 204 when there is none.
 
-    `skip` lists grids that you hold. `question` keeps to one of screen, snippet and relevance.
+    `skip` lists grids that you hold. `question` keeps to screen, snippet, relevance or page-image.
     """
     judge = _judge(request, slug, member, purpose)
     agenda, held = agenda_of(judge.study, purpose, question), skip.split(",")

@@ -68,6 +68,10 @@ def test_an_analysis_comes_as_json_or_as_a_file(script):
     assert "no table “odd”" in refusal(script.get("analyses/compare", table="odd"))
     assert "pages" in refusal(script.get("analyses/how-many", pages=1), 422)
     assert script.get("tables/overlap").json()["rows"]
+    assert "no option “where”" in refusal(script.get("tables/dashboard", where="length=2"))
+    assert "no option “where”" in refusal(script.get("agreement", where="length=2"))
+    assert "common" in refusal(script.get("tables/dashboard", common="false"), 422)
+    assert "length=1" in script.get("tables/dashboard", **{"f.length": 1}).json()["caveats"][0]
     assert script.get("report").text.lower().startswith("<!doctype html>")
 
 
@@ -83,6 +87,31 @@ def test_judges_are_asked_about_the_pages_of_irrelevant_images(cast, script):
     cast.load("query,engine,document,page_url", [("rose", "a", "d1", "http://127.0.0.1:9/")])  # never fetched
     cast.grade("rose", {"d1": 0})
     assert [script.send("post", "analyses/page-images/start").json()["pages"] for _ in range(2)] == [1, 0]
+
+
+def test_only_the_pages_of_irrelevant_images_are_sent_for(cast, script):
+    rows = [("rose", "a", name, f"http://127.0.0.1:9/{name}") for name in ("d1", "d2")]  # never fetched
+    cast.load("query,engine,document,page_url", rows)
+    cast.grade("rose", {"d1": 0, "d2": 1})
+    assert [script.send("post", "analyses/source-words/archive").json()["pages"] for _ in range(2)] == [1, 0]
+
+
+@pytest.mark.parametrize("form", ["json", "csv"])
+def test_a_list_behind_a_count_unblinds_for_the_queries_in_it(script, form):
+    script.fill().get("analyses/reasons", format=form)
+    script.get("report")
+    assert not RankingView.objects.exists()
+    script.get("analyses/reasons", show="untagged", engine="a", format=form)
+    assert [view.query.text for view in RankingView.objects.all()] == ["Müller"]
+
+
+def test_the_captures_of_an_unknown_run_are_not_an_empty_list(script):
+    for run in (7, 10**25):
+        refusal(script.get("captures", run=run), 404)
+
+
+def test_the_feature_table_is_turned_for_paper_as_on_its_page(script):
+    assert "Feature &" in script.fill().get("tables/features", format="latex").text
 
 
 def test_the_dashboard_is_shared_until_revoked(script):

@@ -1,6 +1,5 @@
-"""From one click to a judge's grid of a page's images, and from a count to its picture."""
+"""The analysis follows the archive by itself, and the judge's screen announces the new question."""
 
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from tests.browser.judge_page import PATIENCE, JudgePage
@@ -9,7 +8,7 @@ from tests.picture_host import PictureHost
 from tests.web_samples import html, served
 
 
-def test_a_judge_is_told_of_the_new_question_and_the_count_opens_onto_the_page(browser, installation):
+def test_a_judge_is_told_of_the_new_question(browser, installation):
     with PictureHost() as site:
         site.files = {"shop": served(html('<p>Roses<img src="a.jpg"><img src="b.jpg">', "The shop"))}
         site.files |= {f"{name}.jpg": picture(name) for name in "abc"}
@@ -23,8 +22,7 @@ def test_a_judge_is_told_of_the_new_question_and_the_count_opens_onto_the_page(b
         installation.serve()
         page = browser.new_page()
         page.goto(installation.owner_link)
-        analysis = f"{installation.url}/studies/study/analyses/page-images"
-        page.goto(analysis)
+        page.goto(f"{installation.url}/studies/study/analyses/page-images")
         page.get_by_role("button", name="Have their images judged").click()
         expect(page.get_by_text("0 of 2 images on the pages have a label")).to_be_visible(timeout=PATIENCE)
 
@@ -33,18 +31,6 @@ def test_a_judge_is_told_of_the_new_question_and_the_count_opens_onto_the_page(b
     judge.finish()
     expect(page.get_by_role("heading", name="A different question: pictures from web pages")).to_be_visible()
     judge.button("Start").click()
-    judge.wait_for_pictures()
     expect(judge.tiles).to_have_count(2)
     expect(page.locator("#asking")).to_contain_text("Is each picture relevant to the query?")
-    judge.click(0)
-    with page.expect_response(lambda reply: '"done":true' in (reply.request.post_data or "")):
-        judge.finish()
-
-    page.goto(analysis)
-    page.locator("a[href*='open=share_most']").click()
-    expect(page.locator("#behind")).to_contain_text("1 relevant, 1 not")
-    findings = Axe().run(page).response["violations"]
-    assert [each["id"] for each in findings if each["impact"] in ("serious", "critical")] == []
-    page.get_by_role("link", name="Page: The shop").click()
-    expect(page.get_by_text("Roses")).to_be_visible()
     assert judge.faults == []

@@ -2,12 +2,14 @@ import json
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.urls import reverse
 
 from judging.fetching.run import fetch_all
 from judging.models import Pair, Target
 from judging.references import add_references
 from judging.webpages.work import archive_all
 from tests.analytics.diagnostics.scenes import command, counts, found, list_results, page, unblinded
+from tests.api.scripts import Script
 from tests.cast import Cast, picture, tinted
 
 pytestmark = pytest.mark.django_db
@@ -49,10 +51,17 @@ def test_a_duplicate_counts_and_a_result_without_a_picture_leaves_doubt(host):
     assert [(row["mrr"], row["mrr_high"], row["success"], row["success_high"]) for row in rows] == [
         *[(1 / 2, 1 / 2, 1, 1), (0, 0, 0, 0), (0, 1 / 2, 0, 1), (1 / 3, 1, 0, 1), (None,) * 4]
     ]
-    assert found(cast, "known-item", missing="zero").sheet().data()[4]["mrr"] == 0
+    zeroed = found(cast, "known-item", missing="zero").sheet()
+    assert zeroed.data()[4]["mrr"] == 0 and "list counts as 0" in zeroed.note
     assert not unblinded(researcher)
     assert "Rank 3, or higher" in researcher.page("analyses/known-item").text
     assert unblinded(researcher) == {"open late"}
+    readers = [cast.researcher(name) for name in ("csv", "paper", "script", "scripted paper")]
+    readers[0].page("analyses/known-item?download=csv&table=queries")
+    readers[1].browser.get(reverse("report", args=["study"]))
+    Script(readers[2].token).get("analyses/known-item")
+    Script(readers[3].token).get("report")
+    assert list(map(unblinded, readers)) == [{"open late"}] * 4
 
 
 def test_targets_come_from_files_references_or_results_and_their_pages_are_checked(host, tmp_path):
