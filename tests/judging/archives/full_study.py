@@ -114,7 +114,8 @@ def _design(cast, by):
 
 def _archive_a_page(cast):
     with PictureHost() as host:
-        body = f'<p>{PROSE} {CAT} <a href="/b">more</a><img src="p.jpg" alt="Müller &lt;b&gt;"><img src="gone.jpg">'
+        body = f'<p>{PROSE} {CAT} <a href="/b">more</a>'
+        body += '<img src="p.jpg" alt="Müller &lt;b&gt;"><img src="gone.jpg">'
         host.files = {"page": html(body, BOOK), "p.jpg": picture("p", (240, 180))}
         asked = [(cast.study.queries.get(text=CAT).id, host.url("page"))]
         ask_about(cast.study, asked, by=None)
