@@ -66,7 +66,7 @@ def _load_thesis() -> None:
 
 
 def _load_sample(slug: str, sample: Sample) -> Study:
-    question = _question(slug, sample.title)
+    question = _question(slug, sample.title, note="The engines of this sample study are simulated.")
     study = question.study
     queries = [
         {
