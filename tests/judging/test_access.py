@@ -21,8 +21,8 @@ from tests.cast import Cast
 pytestmark = pytest.mark.django_db
 
 OUTSIDE_STUDIES = {"healthz", "api/v1/", "", "new", "sign-in", "sign-out", "account"}
-OUTSIDE_STUDIES |= {"join/<str:secret>", "owner/<str:token>", "enter/<str:secret>", "shared/<str:secret>", "starter"}
-OUTSIDE_STUDIES |= {"import-archive"}
+OUTSIDE_STUDIES |= {"join/<str:secret>", "owner/<str:token>", "enter/<str:secret>", "shared/<str:secret>"}
+OUTSIDE_STUDIES |= {"starter", "import-archive"}
 OUTSIDE_STUDIES |= {"api/v1/docs", "api/v1/openapi.json", "api/v1/studies", "api/v1/archives"}
 FOR_JUDGES = {
     "studies/<slug:slug>/",
