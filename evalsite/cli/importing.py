@@ -94,7 +94,7 @@ def _imported_archive(slug: str, paths: list[Path], dry_run: bool) -> bool:
     from evalsite.start import start
 
     start()
-    from judging.archives.reading import import_archive, is_archive
+    from judging.archives.reading import arrival_notes, import_archive, is_archive
 
     # A pipe can be read only once, and what cannot be read at all is refused later, by name.
     for path in (path for path in paths if os.access(path, os.R_OK) and path.is_file()):
@@ -103,7 +103,9 @@ def _imported_archive(slug: str, paths: list[Path], dry_run: bool) -> bool:
                 continue
             if len(paths) > 1 or dry_run:
                 raise Refusal(f"{path} is a whole study. Import it by itself, and without --dry-run.")
-            say(f"Imported the study “{import_archive(file, slug=slug, owner=None).title}” as {slug}.")
+            study = import_archive(file, slug=slug, owner=None)
+            for line in (f"Imported the study “{study.title}” as {slug}.", *arrival_notes(study)):
+                say(line)
             return True
     return False
 

@@ -38,6 +38,7 @@ DETAILS = {
     "saved pages uploaded": OF_UPLOADS,
     "tables uploaded": OF_UPLOADS,
     "saved pages cleared": OF_UPLOADS,
+    "tables cleared": OF_UPLOADS,
     # People
     **dict.fromkeys(["member admitted", "member removed", "member counted", "member left out"], OF_MEMBER),
     **dict.fromkeys(["member let judge", "role changed", "participant returned"], OF_MEMBER),

@@ -15,6 +15,7 @@ from judging.files.drafts import reused_paths
 from judging.files.trec import with_names
 from judging.grids.save import shown_answer
 from judging.models import RULINGS, Capture, Document, Engine, Judgement, Purpose, Question, Result
+from judging.origins import lots_of
 from judging.pool import GROUP
 from judging.scales import CANNOT
 
@@ -150,6 +151,7 @@ def labels_table(question: Question, consensus: str) -> Headed:
 
 def documents_table(question: Question, engines: list[Engine]) -> Headed:
     foreign = "" if question.subject == Question.Key.PAGE_IMAGE else Document.Kind.ON_PAGE
+    lots = lots_of(question.study).documents
 
     def rows() -> Rows:
         last, current = (
@@ -166,7 +168,7 @@ def documents_table(question: Question, engines: list[Engine]) -> Headed:
                     lacking = "picture" if document.kind == Document.Kind.IMAGE else "address"
                     status, reason = Document.Status.FAILED, f"No {lacking} was given for it"
                 # With a letter first, a spreadsheet does not round it as a number.
-                group = f"d{document.id}" if document.group is None else f"g{document.group:016x}"
+                group = f"d{lots.of(document.id)}" if document.group is None else f"g{document.group:016x}"
                 source = document.source if status == Document.Status.OK else ""
                 yield (
                     document.name,

@@ -8,6 +8,7 @@ from django.apps import apps
 from judging.archives import events, left_out
 from judging.archives.manifest import VERSION
 from judging.archives.tables import TABLES
+from judging.models import Credential
 from tests.judging.archives.zips import Edited
 
 ROOT = Path(__file__).parents[3]
@@ -40,14 +41,39 @@ def test_every_table_and_column_is_documented():
         assert [column for column in table.columns if f"`{column}`" not in row] == [], name
 
 
+def calls(tree, *names):
+    found = (node for node in ast.walk(tree) if isinstance(node, ast.Call))
+    return [call for call in found if getattr(call.func, "id", "") in names]
+
+
+def texts(node, module):
+    """Every text that an action's expression can stand for."""
+    match node:
+        case ast.Constant():
+            return [node.value]
+        case ast.IfExp():
+            return texts(node.body, module) + texts(node.orelse, module)
+        case ast.JoinedStr():
+            assert [ast.unparse(part.value) for part in node.values[:1]] == ["kind"]
+            return [kind + node.values[1].value for kind in Credential.Kind.values]
+    given = []
+    for each in ast.walk(module):
+        if isinstance(each, ast.Assign) and ast.unparse(each.targets[0]) == node.id:
+            given.append(each.value)
+        elif isinstance(each, ast.FunctionDef) and node.id in (names := [arg.arg for arg in each.args.args]):
+            given += [call.args[names.index(node.id)] for call in calls(module, each.name)]
+    assert given, f"cannot tell which actions {node.id} stands for"
+    return [text for each in given for text in texts(each, module)]
+
+
 def logged():
     for package in ("judging", "analytics", "evalsite"):
         for path in (ROOT / package).rglob("*.py"):
             source = path.read_text("utf-8")
-            for call in ast.walk(ast.parse(source)) if "judging.log import" in source else ():
-                is_log = isinstance(call, ast.Call) and getattr(call.func, "id", "") == "log"
-                if is_log and isinstance(call.args[2], ast.Constant):
-                    yield call.args[2].value, {keyword.arg for keyword in call.keywords} - {None}
+            module = ast.parse(source if "judging.log import" in source else "")
+            for call in calls(module, "log", "log_all"):
+                for action in texts(call.args[2 if call.func.id == "log" else 1], module):
+                    yield action, {keyword.arg for keyword in call.keywords} - {None}
 
 
 def test_every_detail_that_is_logged_is_carried_or_left_out_for_a_reason():

@@ -4,9 +4,11 @@ import json
 import re
 
 import pytest
+from click.testing import CliRunner
 from django.contrib.auth.models import User
 from django.utils import timezone
 
+from evalsite.cli.importing import import_
 from judging.archives.reading import arrival_notes
 from judging.capturing import work
 from judging.capturing.runs import retry_run
@@ -189,3 +191,10 @@ def test_the_first_version_still_opens_whichever_database_it_came_from(made_on):
     assert Judgement.objects.count() == expected["judgements"]
     assert [query.text for query in cast.study.queries.all()] == [CAT, BOOK]
     assert cast.study.members.first().name == "Müller"
+
+
+def test_the_command_says_what_is_left_to_do(monkeypatch):
+    monkeypatch.setattr("evalsite.start.start", lambda: None)
+    done = CliRunner().invoke(import_, ["copy", str(VERSION_1)])
+    assert done.exit_code == 0 and "as copy." in done.output
+    assert "Give each judge a new link" in done.output and "Keys are not in an archive" in done.output

@@ -3,7 +3,6 @@
 import hashlib
 import io
 import json
-import re
 import zipfile
 from pathlib import Path
 
@@ -69,6 +68,4 @@ def exports_of(cast):
         for what in ("queries", "results", "judgements", "remarks", "labels", "documents", "qrels"):
             found[question.key, what] = "".join(export(question, what))
         found[question.key, "dawid-skene"] = "".join(export(question, "labels", consensus="dawid-skene"))
-        # A document without a picture is a group of its own, whose number means nothing.
-        found[question.key, "documents"] = re.sub(r",d\d+,", ",d,", found[question.key, "documents"])
     return found
