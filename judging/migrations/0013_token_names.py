@@ -4,20 +4,19 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('judging', '0012_study_archives'),
+        ("judging", "0012_study_archives"),
     ]
 
     operations = [
         migrations.AddField(
-            model_name='credential',
-            name='name',
-            field=models.CharField(blank=True, default='', max_length=100),
+            model_name="credential",
+            name="name",
+            field=models.CharField(blank=True, default="", max_length=100),
         ),
         migrations.AddField(
-            model_name='credential',
-            name='used_at',
+            model_name="credential",
+            name="used_at",
             field=models.DateTimeField(blank=True, null=True),
         ),
     ]
