@@ -132,12 +132,19 @@ class StudyLabels:
     consensus: str = MEDIAN
     # Not arguments, so that a copy with other queries or labels starts without them.
     memory: Memory | None = field(default=None, init=False)
+    arrays: dict[str, NDArray[Any]] = field(default_factory=dict, init=False)
     about_queries: dict[Any, Any] = field(default_factory=dict, init=False)  # kept until a query is edited
 
     def joined(self, name: str) -> NDArray[Any]:
         """One of the queries' arrays, end to end."""
         index = QueryLabels._fields.index(name)
         return np.concatenate([np.empty(0, DTYPES[index]), *(part[index] for part in self.parts)])
+
+    def shared(self, name: str) -> NDArray[Any]:
+        """As `joined`, but kept until the study changes, and so not to be written to."""
+        if name not in self.arrays:
+            self.arrays[name] = self.joined(name)
+        return self.arrays[name]
 
     def owners(self, name: str) -> NDArray[np.int64]:
         """For each element of `joined(name)`, the index of its query."""
@@ -170,6 +177,11 @@ class StudyLabels:
         if key not in self.about_queries:
             self.about_queries[key] = compute()
         return self.about_queries[key]
+
+    def per_query(self, key: Hashable, compute: Callable[["StudyLabels"], NDArray[Any]]) -> NDArray[Any]:
+        """`compute` gives a row per query, which must depend on that query alone. Do not change it."""
+        key = (key, *(engine.id for engine in self.engines))
+        return self.memory.per_query(key, compute, self) if self.memory else compute(self)
 
     def of_queries(self, indexes: Sequence[int]) -> "StudyLabels":
         return replace(
@@ -209,15 +221,15 @@ class StudyLabels:
 
     @cached_property
     def list_engine(self) -> NDArray[np.int64]:
-        return np.searchsorted([engine.id for engine in self.engines], self.joined("engines"))
+        return np.searchsorted([engine.id for engine in self.engines], self.shared("engines"))
 
     @cached_property
     def flags(self) -> NDArray[np.int8]:
-        return self.joined("flags")
+        return self.shared("flags")
 
     @cached_property
     def pools(self) -> NDArray[np.int64]:
-        return self.joined("pool").reshape(-1, len(self.question.scale.grades)).astype(np.int64)
+        return self.shared("pool").reshape(-1, len(self.question.scale.grades)).astype(np.int64)
 
     @cached_property
     def excluded(self) -> NDArray[np.bool_]:
@@ -238,9 +250,9 @@ class StudyLabels:
         # Excluded queries count as engines of their own, so that their labels shape no other's estimate.
         apart = self.excluded[self.list_query] * len(self.engines)
         lists = Lists(
-            lengths=self.joined("lengths").astype(np.int64),
+            lengths=self.shared("lengths").astype(np.int64),
             engine=self.list_engine + apart,
-            grade=self.joined("grade"),
+            grade=self.shared("grade"),
             disputed=self.flags & DISPUTED != 0,
             repeat=self.flags & REPEAT != 0,
             early=self.flags & EARLY != 0,
@@ -249,7 +261,7 @@ class StudyLabels:
             gains=tuple(grade.gain for grade in scale.grades),
             relevant_from=scale.relevant_from,
         )
-        lists.memory = self.memory
+        lists.memory = self.memory.per_list if self.memory else None
         return lists
 
     def cells(self, per_list: NDArray[Any], empty: float = np.nan) -> NDArray[np.float64]:
@@ -268,6 +280,7 @@ class _Reading(NamedTuple):
     entries: Entries
     list_query: NDArray[np.int64]
     about_queries: dict[Any, Any]
+    arrays: dict[str, NDArray[Any]]
 
 
 _remembered: Recent[_Reading] = Recent()
@@ -277,17 +290,18 @@ _versions = compiled(lambda study: Query.objects.filter(study=study).values_list
 def load_labels(question: Question) -> StudyLabels:
     """Only queries that changed since this process last looked are read again."""
     key = (question.id, question.study.created_at, question.scale)
-    reading = _remembered.get(key) or _Reading({}, [], [], {}, np.empty(0, np.int64), {})
+    reading = _remembered.get(key) or _Reading({}, [], [], {}, np.empty(0, np.int64), {}, {})
     while True:
         reading = _read_again(question, reading)
         labels = StudyLabels(question, engines_of(question), reading.queries, reading.parts, reading.versions)
-        if np.isin(labels.joined("engines"), [engine.id for engine in labels.engines]).all():
+        labels.arrays = reading.arrays
+        if np.isin(labels.shared("engines"), [engine.id for engine in labels.engines]).all():
             break  # otherwise an engine was removed as we read
     _remembered.keep(key, reading)
     bare = replace(labels)  # which spares the collector a cycle through all the arrays
     versions = np.fromiter(reading.versions.values(), np.int64)
-    lists_of = lru_cache(maxsize=4)(lambda indexes: bare.of_queries(indexes).lists)
-    labels.memory = Memory(reading.entries, versions, reading.list_query, lists_of)
+    part_of = lru_cache(maxsize=4)(bare.of_queries)
+    labels.memory = Memory(reading.entries, versions, reading.list_query, part_of)
     labels.about_queries = reading.about_queries
     return labels
 
@@ -312,6 +326,6 @@ def _read_again(question: Question, old: _Reading) -> _Reading:
     if versions.keys() == old.versions.keys() and all(
         len(part.engines) == len(before[id_].engines) for id_, part in fresh.items()
     ):
-        return _Reading(versions, queries, parts, old.entries, old.list_query, about_queries)
+        return _Reading(versions, queries, parts, old.entries, old.list_query, about_queries, {})
     list_query = np.repeat(np.arange(len(parts)), [len(part.engines) for part in parts])
-    return _Reading(versions, queries, parts, {}, list_query, about_queries)
+    return _Reading(versions, queries, parts, {}, list_query, about_queries, {})

@@ -8,7 +8,7 @@ from itertools import combinations
 import numpy as np
 from numpy.typing import NDArray
 
-from analytics.labels import QueryFacts
+from analytics.labels import QueryFacts, StudyLabels
 from analytics.selection import Selection
 from analytics.statistics.overlap import jaccard, rank_biased_overlap
 from judging.models import Engine
@@ -38,15 +38,15 @@ def lists_in(selection: Selection) -> NDArray[np.bool_]:
 
 def list_repeats(selection: Selection, indexes: Iterable[int]) -> Iterator[ListRepeats]:
     labels, lists = selection.labels, selection.labels.lists
-    items = labels.joined("item")
     for index in indexes:
-        start, length = lists.starts[index], int(lists.lengths[index])
+        owner, length = labels.list_query[index], int(lists.lengths[index])
+        start = lists.starts[index] - lists.starts[np.searchsorted(labels.list_query, owner)]
         ranks: dict[int, list[int]] = {}
-        for rank, item in enumerate(items[start : start + length].tolist(), start=1):
+        for rank, item in enumerate(labels.parts[owner].item[start : start + length].tolist(), start=1):
             if item >= 0:
                 ranks.setdefault(item, []).append(rank)
         repeated = sorted((each for each in ranks.values() if len(each) > 1), key=len, reverse=True)
-        query, engine = labels.queries[labels.list_query[index]], labels.engines[labels.list_engine[index]]
+        query, engine = labels.queries[owner], labels.engines[labels.list_engine[index]]
         yield ListRepeats(query, engine, length, repeated)
 
 
@@ -72,33 +72,43 @@ class Pooling:
 
 
 def pooling(selection: Selection) -> Pooling:
-    labels, lists = selection.labels, selection.labels.lists
+    labels = selection.labels
+    table = labels.per_query("pooling", _pooling_by_query)[selection.chosen & ~labels.excluded]
+    results, distinct, items = (int(total) for total in table[:, :3].sum(axis=0))
+    overlaps = []
+    for number, (one, other) in enumerate(combinations(labels.engines, 2)):
+        figures = table[:, 3 + 2 * number : 5 + 2 * number]
+        figures = figures[~np.isnan(figures[:, 0])]
+        means = [float(figure.mean()) if len(figure) else None for figure in figures.T]
+        overlaps.append(Overlap(one.name, other.name, len(figures), *means))
+    study = labels.question.study
+    judges_each = 1 + (study.overlap - 1) * min(study.overlap_percent, 100) / 100
+    saved, sampled = round((results - items) * judges_each), 1 < judges_each < study.overlap
+    return Pooling(
+        results, results - distinct, distinct - items, items, judges_each, saved, sampled, overlaps
+    )
+
+
+def _pooling_by_query(labels: StudyLabels) -> NDArray[np.float64]:
+    """Results, those that are no repeats, and items; then each pair's Jaccard and RBO, or NaN."""
+    lists, size = labels.lists, len(labels.queries)
     item = labels.joined("item").astype(np.int64)
-    counted = lists_in(selection)[lists.owner] & (item >= 0)
-    first = counted & ~lists.repeat
+    first = (item >= 0) & ~lists.repeat
     query = labels.list_query[lists.owner[first]]
     keys, row = np.unique(query << 32 | item[first], return_inverse=True)
     # Each item's rank per engine once repeats are dropped, or 0.
     ranks = np.zeros((len(keys), len(labels.engines)), dtype=np.int32)
     ranks[row, labels.list_engine[lists.owner[first]]] = lists.count_so_far(first)[first]
     lengths = labels.cells(lists.count(first), 0).astype(np.int64)
-    overlaps = []
-    for (a, one), (b, other) in combinations(enumerate(labels.engines), 2):
+    results = labels.cells(lists.count(item >= 0), 0)
+    columns = [results.sum(axis=1), lengths.sum(axis=1), np.bincount(keys >> 32, minlength=size)]
+    for a, b in combinations(range(len(labels.engines)), 2):
         both = (lengths[:, a] > 0) & (lengths[:, b] > 0)
         common = (ranks[:, a] > 0) & (ranks[:, b] > 0)
-        owner, queries = (np.cumsum(both) - 1)[keys[common] >> 32], int(both.sum())
-        sizes = (lengths[both, a], lengths[both, b])
+        owner, sizes = (np.cumsum(both) - 1)[keys[common] >> 32], (lengths[both, a], lengths[both, b])
         depth = np.maximum(ranks[common, a], ranks[common, b]).astype(np.int64)
-        figures = (
-            jaccard(np.bincount(owner, minlength=queries), *sizes),
-            rank_biased_overlap(owner, depth, *sizes),
-        )
-        means = [float(figure.mean()) if queries else None for figure in figures]
-        overlaps.append(Overlap(one.name, other.name, queries, *means))
-    results, distinct = int(counted.sum()), int(first.sum())
-    study = labels.question.study
-    judges_each = 1 + (study.overlap - 1) * min(study.overlap_percent, 100) / 100
-    saved, sampled = round((results - len(keys)) * judges_each), 1 < judges_each < study.overlap
-    return Pooling(
-        results, results - distinct, distinct - len(keys), len(keys), judges_each, saved, sampled, overlaps
-    )
+        figures = np.full((2, size), np.nan)
+        figures[0, both] = jaccard(np.bincount(owner, minlength=int(both.sum())), *sizes)
+        figures[1, both] = rank_biased_overlap(owner, depth, *sizes)
+        columns += list(figures)
+    return np.column_stack(columns)

@@ -21,7 +21,7 @@ def repeats(request: HttpRequest, slug: str) -> HttpResponse:
         selection, lists = view.selection, view.labels.lists
         names = view.repeat_measures
         rows = report(selection, ["engine"], list(map(parse, names)))
-        counts = lists.count(lists.repeat) * lists_in(selection)
+        counts = lists.recall("repeats", lambda some: some.count(some.repeat)) * lists_in(selection)
         page = page_of(
             request, np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)].tolist(), LISTS_PER_PAGE
         )

@@ -57,6 +57,8 @@ def from_path(path: Path) -> list[Source]:
     try:
         file = path.open("rb")
         if file.peek(4).startswith(ZIP_SIGNATURE):
+            if not file.seekable():
+                raise Refusal(f"{path} is a pipe, and a zip can only be read from a file. Save it first.")
             return _from_zip(str(path), file, picture)  # stays open for its pictures
         with file:
             check_size(str(path), path.stat().st_size, MAX_TABLE_BYTES)

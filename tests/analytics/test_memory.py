@@ -12,6 +12,7 @@ from analytics.history import reading
 from analytics.history.rounds import rounds_of
 from analytics.labels import load_labels
 from analytics.models import PackedHistory, PackedLabels
+from analytics.repeats import pooling
 from analytics.report import parse_measures, report
 from analytics.selection import Selection
 from analytics.statistics import sign_flips
@@ -27,7 +28,11 @@ MEASURES = "P@3,P@12,Gain@12,AP,nDCG@5,Bpref,Judged@4,R@12"
 def figures(labels):
     selection = Selection(labels)
     rows = report(selection, ["engine", "topic"], parse_measures(MEASURES, labels.question.study))
-    return [row.flat() for row in rows], np.nan_to_num(precision_curves(selection).high).tolist()
+    return (
+        [row.flat() for row in rows],
+        np.nan_to_num(precision_curves(selection).high).tolist(),
+        pooling(selection),
+    )
 
 
 @pytest.mark.django_db
