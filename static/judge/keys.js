@@ -60,6 +60,8 @@ function commandFor(event) {
 }
 
 function belongsToControl({ target }, name) {
+  // A sheet that has just closed can keep the focus until the next frame.
+  if (target.closest("dialog:not([open])")) return false;
   if (target.matches("textarea, input:not([type=radio])")) return true;
   if (target.matches("select, input")) return [...MOVES, "first", "last", "toggle"].includes(name);
   return name === "toggle" && target.matches("button:not(.face), a");
