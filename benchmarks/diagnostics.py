@@ -1,7 +1,7 @@
-"""Times the diagnostics on a made-up study: `python -m benchmarks.diagnostics QUERIES`.
+"""Times the diagnostics on a made-up study: `python -m benchmarks.diagnostics QUERIES [FOLDER]`.
 
 Five engines list 100 results for each query, and 30% of them are irrelevant. Each of those in a top 10 has
-an archived page of 5,000 characters with five images.
+an archived page of 5,000 characters with five images. A folder keeps the study for the next run.
 """
 
 import os
@@ -9,6 +9,8 @@ import sys
 import tempfile
 import time
 from random import Random
+from statistics import median
+from uuid import uuid4
 
 ENGINES, DEPTH = 5, 100
 
@@ -46,28 +48,49 @@ def build(queries: int) -> None:
     print(f"{len(results) - 1:,} results, {len(pages):,} archived pages")
 
 
+def save_one() -> None:
+    from judging.files.importing import Options, import_files
+    from judging.files.sources import Source
+    from judging.studies import find_question, find_study
+
+    table = Source("table.csv", f"query,document,judge,grade\ngül 0,d0-0,{uuid4().hex},0".encode())
+    import_files(find_question(find_study("study")), [[table]], Options(), by=None)
+
+
+def seconds_for(name: str) -> float:
+    from analytics.analyses import load
+    from judging.studies import find_study
+
+    module, started = load(name), time.process_time()
+    module.find(find_study("study"), module.Options())
+    return time.process_time() - started
+
+
 def main(queries: int) -> None:
     from evalsite.start import start
 
     start()
-    from analytics.analyses import load
     from analytics.labels import load_labels
+    from judging.models import Study
     from judging.studies import find_question, find_study
 
-    build(queries)
-    study = find_study("study")
-    load_labels(find_question(study))
+    if not Study.objects.exists():
+        build(queries)
+    load_labels(find_question(find_study("study")))
     for name in ("source-words", "page-images", "reasons"):
-        module, seconds = load(name), []
-        for _ in range(2):
-            started = time.process_time()
-            module.find(study, module.Options())
-            seconds.append(time.process_time() - started)
-        print(f"{name}: {seconds[0]:.2f} s of processor time at first, then {seconds[1]:.3f} s")
+        first, unchanged, saved = seconds_for(name), [], []
+        for _ in range(9):
+            unchanged.append(seconds_for(name))
+            save_one()
+            saved.append(seconds_for(name))
+        print(
+            f"{name}: {first:.2f} s of processor time at first, then {median(unchanged) * 1000:.1f} ms, "
+            f"and {median(saved) * 1000:.1f} ms after a new grade"
+        )
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as home:
-        os.environ["EVALSITE_HOME"] = home
+        os.environ["EVALSITE_HOME"] = sys.argv[2] if sys.argv[2:] else home
         os.environ.pop("DATABASE_URL", None)
         main(int(sys.argv[1]))

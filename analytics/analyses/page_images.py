@@ -1,6 +1,7 @@
 """Whether a relevant image was on the page of an irrelevant one, and what share of the page's images were."""
 
-from dataclasses import dataclass
+from dataclasses import replace
+from functools import partial
 from typing import Any, Literal
 
 import numpy as np
@@ -8,10 +9,17 @@ from django.http import HttpRequest
 from pydantic import Field
 
 from analytics.diagnostics.behind import findings_of, opened
-from analytics.diagnostics.page_classes import OPEN, UNKNOWN, UNSEEN, Counts, PageCount, page_counts
-from analytics.diagnostics.results import Diagnosis, Results, image_results
-from analytics.diagnostics.source_pages import State, addresses_of, distinct_pairs, source_pages
-from analytics.diagnostics.tallies import Group, Tally, coverage_caveats
+from analytics.diagnostics.counts import Classes, count_classes
+from analytics.diagnostics.page_classes import OPEN, UNKNOWN, UNSEEN, PageCount, page_counts
+from analytics.diagnostics.results import Diagnosis, Results, image_listing, queries_covering
+from analytics.diagnostics.source_pages import (
+    State,
+    addresses_of,
+    archive_stamp,
+    distinct_pairs,
+    source_pages,
+)
+from analytics.diagnostics.tallies import Group, Tally, coverage_caveats, totals_of
 from analytics.findings import Findings
 from engines.refusal import Refusal
 from judging.diagnostics.page_images import SMALLEST, ask_about, page_image_question
@@ -36,109 +44,115 @@ class Options(Diagnosis):
     )
 
 
-@dataclass(frozen=True)
-class Classed:
-    tallies: list[Tally]
-    counts: dict[int, Counts]
-    judged: int  # images, once for each query and page that has them
-    unjudged: int
-    unasked: int  # results
-    arriving: int
-
-
-def _subjects(study: Study, options: Options) -> tuple[Results, Results, Results]:
-    """All results in scope, those of them at the top, and those of the top whose share is given."""
-    listed = image_results(study, options)
+def _subjects(listed: Results, options: Options) -> tuple[Results, Results]:
+    """The results at the top, and those of them whose share is given."""
     top = listed[listed.ranks <= options.share_top]
-    return listed, top, top.irrelevant if options.share_of == "irrelevant" else top
+    return top, top.irrelevant if options.share_of == "irrelevant" else top
 
 
-def _classify(study: Study, options: Options) -> Classed:
-    listed, top, shared = _subjects(study, options)
-    counts = page_counts(study, options.consensus)
-    on_the_way = set(
-        AskedPage.objects.filter(query__study=study, gathered=False).values_list("query", "page")
-    )
-    queries = listed.selection.labels.queries
-    seen: dict[tuple[int, int], PageCount] = {}
-    unasked, arriving = set(), set()
+def _classify(options: Options, listed: Results) -> Classes:
+    top, shared = _subjects(listed, options)
+    counts = page_counts(listed.labels, options.consensus)
+    asked = AskedPage.objects.filter(query__in=queries_covering(listed.labels), gathered=False)
+    on_the_way = set(asked.values_list("query", "page"))
+    seen: dict[tuple[int, int], tuple[int, PageCount]] = {}  # with the position of a result of that page
 
-    def groups(results: Results, name: str, labels: dict[str, str]) -> list[Group]:
+    def classes_of(results: Results, name: str, findings: dict[str, str]) -> Classes:
         pages = source_pages(results)
-        alive = np.flatnonzero(pages.are(State.ARCHIVED, State.ARRIVING, State.UNREQUESTED))
-        pairs, pair_of = distinct_pairs(results[alive], pages.ids[alive])
+        is_alive = pages.are(State.ARCHIVED, State.ARRIVING, State.UNREQUESTED)
+        alive = results[is_alive]
+        pairs, pair_of = distinct_pairs(alive, pages.ids[is_alive])
+        positions = np.empty(len(pairs), np.int64)
+        positions[pair_of] = alive.positions
         classes = []
-        for pair in ((queries[query].id, page) for query, page in pairs):
-            if (own := counts.get(pair[0], {}).get(pair[1])) is None:
+        for (query, page), position in zip(pairs, positions.tolist(), strict=True):
+            pair = (listed.labels.queries[query].id, page)
+            if (own := counts.get(pair[0], {}).get(page)) is None:
                 classes.append(ARRIVING if pair in on_the_way else UNASKED)
             else:
-                seen[pair] = own
+                seen[pair] = (position, own)
                 classes.append(getattr(own._replace(lost=0) if options.lost == "ignore" else own, name))
         classed = np.array(classes, dtype=str)[pair_of]
-        unasked.update(results.positions[alive[classed == UNASKED]].tolist())
-        arriving.update(results.positions[alive[classed == ARRIVING]].tolist())
-        failed, nameless = pages.are(State.GONE, State.UNREADABLE), pages.are(State.NO_ADDRESS)
-        return [
-            *(Group(f"{name}_{key}", label, alive[classed == key]) for key, label in labels.items()),
-            Group(f"{name}_not_retrieved", "Not retrieved", np.flatnonzero(failed)),
-            *(
-                Group(f"{name}_{key}", label, alive[classed == key], True, key != UNKNOWN)
-                for key, label in GAPS.items()
-            ),
-            Group(f"{name}_no_address", "No page address", np.flatnonzero(nameless), True),
-        ]
+        return {
+            **{f"{name}_{key}": alive[classed == key] for key in findings | GAPS},
+            f"{name}_not_retrieved": results[pages.are(State.GONE, State.UNREADABLE)],
+            f"{name}_no_address": results[pages.are(State.NO_ADDRESS)],
+        }
 
-    holds, shares = groups(listed.irrelevant, "holds", HOLDS), groups(shared, "share", SHARES)
+    classes = totals_of("holds", listed, listed.irrelevant) | classes_of(listed.irrelevant, "holds", HOLDS)
+    classes |= totals_of("share", top, shared) | classes_of(shared, "share", SHARES)
+    for gap in (UNASKED, ARRIVING):
+        either = np.union1d(classes[f"holds_{gap}"].positions, classes[f"share_{gap}"].positions)
+        classes[gap] = replace(listed, positions=either)
+    # To count a page's images once for each query, one of its results stands for each of them.
+    rows = [(position, own.relevant + own.irrelevant, own.open) for position, own in sorted(seen.values())]
+    positions, judged, unjudged = np.array(rows, np.int64).reshape(-1, 3).T
+    classes["judged images"] = replace(listed, positions=positions.repeat(judged))
+    classes["unjudged images"] = replace(listed, positions=positions.repeat(unjudged))
+    return classes
+
+
+def _groups(name: str, findings: dict[str, str]) -> list[Group]:
+    return [
+        *(Group(f"{name}_{key}", label) for key, label in findings.items()),
+        Group(f"{name}_not_retrieved", "Not retrieved"),
+        *(Group(f"{name}_{key}", label, True, key != UNKNOWN) for key, label in GAPS.items()),
+        Group(f"{name}_no_address", "No page address", True),
+    ]
+
+
+def _tallies(study: Study, options: Options) -> list[Tally]:
+    listing, stamp = image_listing(study, options), archive_stamp(study)
+    key = None if stamp is None else ("page-images", stamp, options.share_top, options.share_of, options.lost)
+    counts = count_classes(listing, partial(_classify, options), key)
     of_all = options.share_of == "all"
     which = f"{'all' if of_all else 'irrelevant'} images in the top {options.share_top}"
     titles = (
         "What else was on the pages of irrelevant images",
         f"Relevant share on the pages of {which}",
     )
-    tallies = [
-        Tally("page-images", "holds", titles[0], options, listed, listed.irrelevant, holds, NOTE),
+    return [
+        Tally("page-images", "holds", titles[0], options, counts, _groups("holds", HOLDS), NOTE),
         Tally(
-            *("page-images", "share", titles[1], options, top, shared, shares),
+            *("page-images", "share", titles[1], options, counts, _groups("share", SHARES)),
             note="A page without images counts as 0.",
             counted="Results" if of_all else "Irrelevant",
             needs_labels=not of_all,
         ),
     ]
-    judged = sum(own.relevant + own.irrelevant for own in seen.values())
-    return Classed(
-        tallies, counts, judged, sum(own.open for own in seen.values()), len(unasked), len(arriving)
-    )
 
 
 def find(study: Study, options: Options) -> Findings:
-    classed = _classify(study, options)
-    holds = classed.tallies[0]
-    known, total = holds.size("holds_yes", "holds_no"), len(holds.results)
+    tallies = _tallies(study, options)
+    holds = tallies[0]
+    judged, unjudged, unasked = map(holds.size, ("judged images", "unjudged images", UNASKED))
+    known, total = holds.size("holds_yes", "holds_no"), holds.total
     sentences = ["No image is labelled irrelevant yet."]
     if total:
         sentences = [f"The pages of {known:,} of {count(total, 'irrelevant image')} are settled."]
         sentences[0] += f" For {holds.size('holds_yes'):,} the page holds a relevant image." if known else ""
-    if images := classed.judged + classed.unjudged:
-        sentences.append(f"{classed.judged:,} of {count(images, 'image')} on the pages have a label.")
-    caveats = coverage_caveats(holds.listed)
-    if classed.unjudged:
+    if images := judged + unjudged:
+        sentences.append(f"{judged:,} of {count(images, 'image')} on the pages have a label.")
+    caveats = coverage_caveats(holds)
+    if unjudged:
         caveats.append(
-            f"{classed.unjudged:,} of the pages’ {count(images, 'image')} are unjudged or disputed. "
+            f"{unjudged:,} of the pages’ {count(images, 'image')} are unjudged or disputed. "
             "One relevant image settles a page, so the settled pages are no fair sample."
         )
         if study.finished:
             caveats.append("Judging is declared finished. Reopen it in the settings, for judges to get them.")
-    if classed.unasked:
+    if unasked:
         caveats.append(
-            f"Judges have not been asked about the pages of {count(classed.unasked, 'image')}. "
+            f"Judges have not been asked about the pages of {count(unasked, 'image')}. "
             f"`evalsite page-images {study.slug} --start` asks them."
         )
-    return findings_of(classed.tallies, sentences, caveats)
+    return findings_of(tallies, sentences, caveats)
 
 
 def start(study: Study, options: Options, *, by: Member | None) -> int:
     """Has the images of the pages in scope judged, and returns how many pages are new."""
-    listed, _, shared = _subjects(study, options)
+    listed = image_listing(study, options).results
+    _, shared = _subjects(listed, options)
     pages = addresses_of(listed.irrelevant) | addresses_of(shared)
     if not pages:
         raise Refusal("No irrelevant image names its page yet. Judge some results that have a page_url.")
@@ -146,15 +160,16 @@ def start(study: Study, options: Options, *, by: Member | None) -> int:
 
 
 def page_context(request: HttpRequest, member: Member, options: Options) -> dict[str, Any]:
-    classed = _classify(member.study, options)
-    context = opened(request, member, classed.tallies)
+    tallies = _tallies(member.study, options)
+    context, holds = opened(request, member, tallies), tallies[0]
+    counts = page_counts(holds.selection.labels, options.consensus) if "behind" in context else {}
     for line in context.get("behind", ()):
-        if line["page"] and (own := classed.counts.get(line["query_id"], {}).get(line["page"].id)):
+        if line["page"] and (own := counts.get(line["query_id"], {}).get(line["page"].id)):
             line["count"], (line["cut"], line["lost"]) = own, divmod(own.lost, UNSEEN)
-    context |= {"stamp": "arriving"} if classed.arriving else {}
+    context |= {"stamp": "arriving"} if holds.size(ARRIVING) else {}
     return context | {
-        "needed": classed.unasked,
-        "arriving": classed.arriving,
-        "unjudged": classed.unjudged,
+        "needed": holds.size(UNASKED),
+        "arriving": holds.size(ARRIVING),
+        "unjudged": holds.size("unjudged images"),
         "started": page_image_question(member.study) is not None,
     }

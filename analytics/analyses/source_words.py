@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -9,9 +10,16 @@ from django.http import HttpRequest
 from pydantic import Field
 
 from analytics.diagnostics.behind import findings_of, opened
-from analytics.diagnostics.results import Diagnosis, Numbers, Results, image_results
-from analytics.diagnostics.source_pages import State, addresses_of, distinct_pairs, source_pages
-from analytics.diagnostics.tallies import Group, Tally, coverage_caveats
+from analytics.diagnostics.counts import Classes, count_classes
+from analytics.diagnostics.results import Diagnosis, Numbers, Results, image_listing
+from analytics.diagnostics.source_pages import (
+    State,
+    addresses_of,
+    archive_stamp,
+    distinct_pairs,
+    source_pages,
+)
+from analytics.diagnostics.tallies import Group, Tally, coverage_caveats, totals_of
 from analytics.findings import Findings
 from engines.refusal import Refusal
 from engines.webpages.words import words_in, words_of
@@ -26,6 +34,17 @@ Sought = tuple[int, tuple[str, ...]]  # a page's id, and words
 NOTE = (
     "Whole words, whatever their case and accents, in the title and visible text of the page as it was "
     "archived. A page is gone if its host says so (404 or 410), or no longer exists."
+)
+GROUPS = (
+    Group("all_words", "All words"),
+    Group("some_words", "Some words"),
+    Group("no_words", "None of the words"),
+    Group("gone", "Page is gone"),
+    Group("unreadable", "Page could not be read", True),
+    Group("arriving", "Being archived", True, True),
+    Group("not_archived", "Not archived", True, True),
+    Group("no_address", "No page address", True),
+    Group("wordless_query", "Query has no words", True),
 )
 
 
@@ -59,7 +78,7 @@ def _found(study: Study, sought: Iterable[Sought]) -> dict[Sought, list[str]]:
 
 def _classes(results: Results, page_ids: Numbers, options: Options) -> Numbers:
     pairs, pair_of = distinct_pairs(results, page_ids)
-    queries = results.selection.labels.queries
+    queries = results.labels.queries
     words = {query: _words(queries[query].text, options) for query in {query for query, _ in pairs}}
     sought = [(page, words[query]) for query, page in pairs]
     found = _found(results.study, sought)
@@ -76,30 +95,36 @@ def _classes(results: Results, page_ids: Numbers, options: Options) -> Numbers:
     return np.array(classes, np.int64)[pair_of]
 
 
-def _tally(study: Study, options: Options) -> Tally:
-    listed = image_results(study, options)
+def _classify(options: Options, listed: Results) -> Classes:
     results = listed.irrelevant
     pages = source_pages(results)
-    archived = np.flatnonzero(pages.are(State.ARCHIVED))
-    classes = _classes(results[archived], pages.ids[archived], options)
-    groups = [
-        Group("all_words", "All words", archived[classes == ALL]),
-        Group("some_words", "Some words", archived[classes == SOME]),
-        Group("no_words", "None of the words", archived[classes == NONE]),
-        Group("gone", "Page is gone", np.flatnonzero(pages.are(State.GONE))),
-        Group("unreadable", "Page could not be read", np.flatnonzero(pages.are(State.UNREADABLE)), True),
-        Group("arriving", "Being archived", np.flatnonzero(pages.are(State.ARRIVING)), True, True),
-        Group("not_archived", "Not archived", np.flatnonzero(pages.are(State.UNREQUESTED)), True, True),
-        Group("no_address", "No page address", np.flatnonzero(pages.are(State.NO_ADDRESS)), True),
-        Group("wordless_query", "Query has no words", archived[classes == WORDLESS], True),
-    ]
+    is_archived = pages.are(State.ARCHIVED)
+    archived = results[is_archived]
+    classes = _classes(archived, pages.ids[is_archived], options)
+    return totals_of("words", listed, results) | {
+        "all_words": archived[classes == ALL],
+        "some_words": archived[classes == SOME],
+        "no_words": archived[classes == NONE],
+        "gone": results[pages.are(State.GONE)],
+        "unreadable": results[pages.are(State.UNREADABLE)],
+        "arriving": results[pages.are(State.ARRIVING)],
+        "not_archived": results[pages.are(State.UNREQUESTED)],
+        "no_address": results[pages.are(State.NO_ADDRESS)],
+        "wordless_query": archived[classes == WORDLESS],
+    }
+
+
+def _tally(study: Study, options: Options) -> Tally:
+    listing, stamp = image_listing(study, options), archive_stamp(study)
+    key = None if stamp is None else ("source-words", stamp, options.ignore)
+    counts = count_classes(listing, partial(_classify, options), key)
     title = "The query’s words on the pages of irrelevant images"
-    return Tally("source-words", "words", title, options, listed, results, groups, NOTE)
+    return Tally("source-words", "words", title, options, counts, GROUPS, NOTE)
 
 
 def find(study: Study, options: Options) -> Findings:
     tally = _tally(study, options)
-    total, read = len(tally.results), tally.size("all_words", "some_words", "no_words")
+    total, read = tally.total, tally.size("all_words", "some_words", "no_words")
     sentences = [f"The pages of {read:,} of {count(total, 'irrelevant image')} were read."]
     if read:
         sentences[0] += (
@@ -108,7 +133,7 @@ def find(study: Study, options: Options) -> Findings:
         )
     if not total:
         sentences = ["No image is labelled irrelevant yet."]
-    caveats = coverage_caveats(tally.listed)
+    caveats = coverage_caveats(tally)
     if waiting := tally.size("arriving", "not_archived"):
         caveats.append(
             f"For {count(waiting, 'image')} the page is not archived yet. "
@@ -119,7 +144,7 @@ def find(study: Study, options: Options) -> Findings:
 
 def request_needed(study: Study, options: Options, *, by: Member | None) -> int:
     """Sends for the pages of the irrelevant images, and returns how many are new."""
-    addresses = {url for _, url in addresses_of(image_results(study, options).irrelevant)}
+    addresses = {url for _, url in addresses_of(image_listing(study, options).results.irrelevant)}
     if not addresses:
         raise Refusal("No irrelevant image names its page yet. Judge some results that have a page_url.")
     return request_pages(study, sorted(addresses), by=by)

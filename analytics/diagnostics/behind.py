@@ -27,9 +27,9 @@ def _behind(tallies: Sequence[Tally], name: str) -> tuple[Group, Results]:
     if name not in groups:
         raise Refusal(f"There is no column “{name}” to list. There are: {', '.join(groups)}.")
     tally, group = groups[name]
-    results = tally.results[group.members]
+    results = tally.counts.members[name]
     if engine := tally.options.engine:
-        names = [each.name for each in results.selection.labels.engines]
+        names = [each.name for each in results.labels.engines]
         if fold(engine) not in map(fold, names):
             raise Refusal(f"This study has no engine “{engine}”. It has: {', '.join(names)}.")
         results = results[results.engines == list(map(fold, names)).index(fold(engine))]
@@ -37,7 +37,7 @@ def _behind(tallies: Sequence[Tally], name: str) -> tuple[Group, Results]:
 
 
 def _lines(results: Results) -> list[Line]:
-    labels = results.selection.labels
+    labels = results.labels
     fields = ("document", "document__name", "document__image_url", "page_url", "document__status")
     return [
         {
@@ -65,7 +65,7 @@ def findings_of(tallies: Sequence[Tally], sentences: list[str], caveats: list[st
 
 def opened(request: HttpRequest, member: Member, tallies: Sequence[Tally]) -> dict[str, Any]:
     """For the page: its choices, and the results behind the count that was clicked, with their pages."""
-    facets = tallies[0].results.selection.all_facets
+    facets = tallies[0].selection.all_facets
     crossed = ",".join(USUAL_FACETS) if set(USUAL_FACETS) <= set(facets) else ""
     splits = list(dict.fromkeys(filter(None, [*facets, crossed, "query", tallies[0].options.by])))
     if not (name := request.GET.get("open", "")):

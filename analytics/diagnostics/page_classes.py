@@ -5,13 +5,15 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from analytics.consensus import crowd_of
-from analytics.labels import load_labels
+from analytics.diagnostics.results import queries_covering
+from analytics.labels import StudyLabels, load_labels
 from judging import bulk
 from judging.crowd import DAWID_SKENE, relabel
 from judging.diagnostics.page_images import contents_of, page_image_question
-from judging.models import AskedPage, Page, PageImage, Question, Study
+from judging.models import AskedPage, Page, PageImage, Question
 from judging.pool import Item, read_pools
 from judging.recent import Recent
+from judging.versions import study_stamp
 
 OPEN, UNKNOWN = "open", "unknown"
 UNSEEN = 1_000_000  # images that a page may have past the archive's limit
@@ -58,20 +60,21 @@ def _place(item: Item | None, relevant_from: int) -> int:
     return 0 if item.label.grade >= relevant_from else 1
 
 
-Counts = dict[int, PageCount]  # by page
-_remembered: Recent[dict[int, tuple[object, Counts]]] = Recent()
+PageCounts = dict[int, PageCount]  # by page
+_remembered: Recent[dict[int, tuple[object, PageCounts]]] = Recent()
 
 
-def page_counts(study: Study, consensus: str) -> dict[int, Counts]:
+def page_counts(labels: StudyLabels, consensus: str) -> dict[int, PageCounts]:
     """By query id, for the pages whose images are in its pool. Only changed queries are read again."""
+    study = labels.question.study
     question = page_image_question(study)
     if question is None:
         return {}
     key = (question.id, study.created_at, question.scale, consensus)
     known = _remembered.get(key, {})
-    versions = dict(study.queries.values_list("id", "version"))
+    versions = dict(queries_covering(labels).values_list("id", "version"))
     # Votes on any query can move a Dawid-Skene label.
-    everything = sum(versions.values()) if consensus == DAWID_SKENE else 0
+    everything = study_stamp(study) if consensus == DAWID_SKENE else ""
     stale = [id_ for id_, version in versions.items() if known.get(id_, [None])[0] != (version, everything)]
     fresh = _count(question, stale, consensus)
     known = known | {id_: ((versions[id_], everything), fresh.get(id_, {})) for id_ in stale}
@@ -79,8 +82,8 @@ def page_counts(study: Study, consensus: str) -> dict[int, Counts]:
     return {id_: known[id_][1] for id_ in versions}
 
 
-def _count(question: Question, query_ids: list[int], consensus: str) -> dict[int, Counts]:
-    counts: dict[int, Counts] = defaultdict(dict)
+def _count(question: Question, query_ids: list[int], consensus: str) -> dict[int, PageCounts]:
+    counts: dict[int, PageCounts] = defaultdict(dict)
     crowd = crowd_of(load_labels(question)) if consensus == DAWID_SKENE and query_ids else None
     for ids in bulk.chunks(query_ids, 50):
         asked = AskedPage.objects.filter(query__in=ids, gathered=True)

@@ -10,9 +10,11 @@ import numpy as np
 from django.urls import reverse
 
 from analytics.charts import plain
-from analytics.diagnostics.results import Diagnosis, Numbers, Results
+from analytics.diagnostics.counts import Classes, Counts
+from analytics.diagnostics.results import Diagnosis, Results
 from analytics.findings import Chart, Column, Line, Sheet
 from analytics.pages.view import FACET, NONE
+from analytics.selection import Selection
 from analytics.wording import share_judged
 from judging.text import count
 
@@ -24,11 +26,19 @@ FILLS = ("", "/", ".", "x", "\\", "+", "-", "|")
 class Group:
     """One class of results."""
 
-    name: str  # of its column
+    name: str  # of its column, and in the counts
     label: str
-    members: Numbers  # indexes into the tally's results
     is_gap: bool = False  # what is not known, rather than a finding
     is_awaited: bool = False  # a gap that archiving or judging will close
+
+
+def totals_of(tally: str, listed: Results, classed: Results) -> Classes:
+    """What a tally of this name counts besides its groups: all in scope, and those that it classes."""
+    return {
+        f"{tally} listed": listed,
+        f"{tally} unsettled": listed[listed.unsettled],
+        f"{tally} classed": classed,
+    }
 
 
 @dataclass(frozen=True)
@@ -37,36 +47,44 @@ class Tally:
     name: str
     title: str
     options: Diagnosis
-    listed: Results  # all in scope, for the coverage
-    results: Results  # those of them that are classed
+    counts: Counts
     groups: Sequence[Group]
     note: str
     counted: str = "Irrelevant"
     exclusive: bool = True  # each result is in one group
     needs_labels: bool = True
 
+    @property
+    def selection(self) -> Selection:
+        return self.counts.listing.selection
+
+    @property
+    def total(self) -> int:
+        return self.size(f"{self.name} classed")
+
     @cached_property
     def facets(self) -> list[str]:
         given = [name.strip() for name in self.options.by.split(",") if name.strip()]
-        return [name for name in self.results.selection.checked_by(given) if name != "engine"]
+        return [name for name in self.selection.checked_by(given) if name != "engine"]
 
     @cached_property
     def lines(self) -> list[Line]:
-        selection, listed = self.results.selection, self.listed
-        engines, finished = selection.labels.engines, self.results.study.finished
+        selection = self.selection
+        engines, finished = selection.labels.engines, selection.labels.question.study.finished
         splits, split_of = selection.split(self.facets)
+        cells = np.arange(len(engines)) * len(splits) + split_of[self.counts.listing.in_scope, None]
 
-        def counts(results: Results, some: Any = slice(None)) -> list[int]:
-            cells = results.engines[some] * len(splits) + split_of[results.queries[some]]
-            return np.bincount(cells, minlength=len(engines) * len(splits)).tolist()
+        def counts(name: str) -> list[int]:
+            sums = np.bincount(cells.ravel(), self.counts[name].ravel(), len(engines) * len(splits))
+            return sums.astype(np.int64).tolist()
 
-        totals, in_scope, unsettled = counts(self.results), counts(listed), counts(listed, listed.unsettled)
-        by_group = {group.name: counts(self.results, group.members) for group in self.groups}
+        totals, in_scope, unsettled = (
+            counts(f"{self.name} {each}") for each in ("classed", "listed", "unsettled")
+        )
+        by_group = {group.name: counts(group.name) for group in self.groups}
         awaited = [by_group[group.name] for group in self.groups if group.is_awaited]
         waiting = np.sum([[0] * len(totals), *awaited], axis=0).tolist()
-        query_ids = dict(
-            zip(split_of.tolist(), (query.id for query in selection.labels.queries), strict=True)
-        )
+        query_ids = dict(zip(split_of.tolist(), self.counts.listing.places, strict=True))
         lines = []
         for cell in np.flatnonzero(in_scope).tolist():
             engine, split = divmod(cell, len(splits))
@@ -95,7 +113,7 @@ class Tally:
                 Column(
                     group.name,
                     # A gap that nothing falls into is left out of what people read.
-                    group.label if len(group.members) or not group.is_gap else "",
+                    group.label if self.size(group.name) or not group.is_gap else "",
                     partial(_with_share, group.name),
                     partial(self._link, group.name),
                     is_number=True,
@@ -112,7 +130,7 @@ class Tally:
         if not line[group]:
             return ""
         own = {name: line[f"by {name}"] for name in self.facets if name != "query"}
-        facets = {**self.results.selection.facets, **own}
+        facets = {**self.selection.facets, **own}
         parameters = {
             **self.options.model_dump(exclude_defaults=True, exclude={"where", "show"}),
             **{FACET + name: value or NONE for name, value in facets.items()},
@@ -120,12 +138,12 @@ class Tally:
             "engine": line["engine"],
             "open": group,
         }
-        page = reverse("analysis", args=[self.results.study.slug, self.analysis])
+        page = reverse("analysis", args=[self.selection.labels.question.study.slug, self.analysis])
         return f"{page}?{urlencode(parameters)}#behind"
 
     @property
     def only_gaps(self) -> bool:
-        return not any(len(group.members) for group in self.groups if not group.is_gap)
+        return not any(self.size(group.name) for group in self.groups if not group.is_gap)
 
     def charts(self) -> list[Chart]:
         shown = not self.only_gaps and sum(line["results"] > 0 for line in self.lines) <= MOST_BARS
@@ -152,7 +170,7 @@ class Tally:
                 "hovertext": [f"{plain(group.label)}: {_with_share(group.name, line)}" for line in lines],
                 "hoverinfo": "text",
             }
-            traces += [trace] if len(group.members) else []
+            traces += [trace] if self.size(group.name) else []
         ticks = {"tickvals": list(range(len(lines))), "ticktext": [plain(name[:40]) for name in names]}
         layout = {
             "barmode": "stack" if self.exclusive else "group",
@@ -164,7 +182,7 @@ class Tally:
         return {"data": traces, "layout": layout}
 
     def size(self, *names: str) -> int:
-        return sum(len(group.members) for group in self.groups if group.name in names)
+        return self.counts.size(*names)
 
 
 def _with_share(name: str, line: Line) -> str:
@@ -175,11 +193,11 @@ def _with_share(name: str, line: Line) -> str:
     return f"{line[name]:,} ({rounded.get(share, share)})"
 
 
-def coverage_caveats(listed: Results) -> list[str]:
-    selection, caveats = listed.selection, []
-    if unsettled := int(listed.unsettled.sum()):
+def coverage_caveats(tally: Tally) -> list[str]:
+    selection, listed, caveats = tally.selection, tally.size(f"{tally.name} listed"), []
+    if unsettled := tally.size(f"{tally.name} unsettled"):
         caveats.append(
-            f"{unsettled:,} of {count(len(listed), 'result')} are unjudged, unviewable or disputed. "
+            f"{unsettled:,} of {count(listed, 'result')} are unjudged, unviewable or disputed. "
             "They do not count as irrelevant."
         )
     if missing := int(((selection.chosen & ~selection.labels.excluded)[:, None] & ~selection.has_list).sum()):
