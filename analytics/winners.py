@@ -3,27 +3,26 @@
 A judge and the consensus are always scored on the very same results, so only their grades differ.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from enum import StrEnum
+from functools import partial
 from itertools import combinations, count
 
 import numpy as np
 from numpy.typing import NDArray
 
 from analytics.comparing.scores import direction
-from analytics.consensus import by_finished_grids
-from analytics.labels import NO_LABEL, StudyLabels
-from analytics.measures import Lists, Measure, coverage
+from analytics.judge_scores import consensus_scores, judge_scores
+from analytics.labels import StudyLabels
+from analytics.measures import Measure
 from analytics.measures.judged import Judged
 from analytics.measures.measure import ratio
-from analytics.measures.precision import MeanWorth
 from analytics.selection import Selection
 from analytics.statistics.paired import FEWEST_QUERIES, Difference, cautious_p, kendall_tau, paired_difference
 from analytics.statistics.paired_tests import LEVEL, least_p
 from engines.refusal import Refusal
 from judging.models import Engine, Member
-from judging.poll import RULED_TOO
 
 # Where one engine has less than this much of another's coverage, what was graded is no fair sample.
 EVEN_COVERAGE = 2 / 3
@@ -100,58 +99,55 @@ class Winners:
 
 def winners_by_judge(selection: Selection, measure: Measure) -> Winners:
     """Over the chosen queries for which every engine has a list. The consensus is that of the selection."""
-    engines, study = selection.labels.engines, selection.labels.question.study
+    labels = selection.labels
+    engines, study = labels.engines, labels.question.study
     if study.only_measures:
         raise Refusal("Only counts were published for this study, so its judges cannot be told apart.")
     if len(engines) < 2:
         raise Refusal("A winner needs a second engine.")
     if not measure.needs_labels or isinstance(measure, Judged):
         raise Refusal(f"{measure.name} is the same whatever the grades are. Choose another measure.")
-    usable = selection.chosen & ~selection.labels.excluded & selection.has_list.all(axis=1)
-    queries = np.flatnonzero(usable).tolist()
-    published, labels = (
-        each.of_queries(queries) for each in (selection.labels, by_finished_grids(selection.labels))
-    )
+    usable = selection.chosen & ~labels.excluded & selection.has_list.all(axis=1)
+    by_query = consensus_scores(labels, measure)
 
-    scored = _Scored(labels, measure)
-    covered = [coverage(each.lists, measure.cutoff) for each in (published, labels)]
-    gaps = not scored.whole or any(
-        (each.labelled < each.results).any() or each.disputed.any() for each in covered
-    )
-    provisional = gaps and not study.finished
+    def scorer(queries: NDArray[np.int64]) -> _Scorer:
+        # Of all that these queries hold, only the longest list bears on a measure's range.
+        longest = queries[np.argsort(by_query["longest"][queries])[-1:]]
+        return partial(_Scored, labels, measure, measure.bounds(labels.of_queries(longest.tolist()).lists))
+
+    scored = scorer(np.flatnonzero(usable))(by_query["cells"][usable])
+    provisional = (not scored.whole or bool(by_query["gaps"][usable].any())) and not study.finished
     overall = scored.standing()
     if overall and provisional:
         overall = replace(overall, leader=None)
 
     members = {member.id: member for member in study.members.all()}
-    judges = [_compare(members[judge], theirs, measure) for judge, theirs in _queries_by_judge(labels)]
+    rows, query = judge_scores(labels, measure)
+    judge_of = np.where(usable[query], rows["judge"], -1)
+    judges = []
+    for judge in np.unique(judge_of[judge_of >= 0]).tolist():
+        theirs = np.flatnonzero(judge_of == judge)
+        judges.append(_compare(members[judge], rows.take(theirs), scorer(query[theirs])))
     tests = sum(each.compared for each in judges) * (len(engines) * (len(engines) - 1) // 2)
     # With fewer, not even differences that all point one way would pass the corrected test.
     fewest = next(size for size in count(FEWEST_QUERIES) if least_p(size) * tests < LEVEL)
     judges = [_corrected(each, tests, fewest) for each in judges]
     judges.sort(key=lambda each: (list(Finding).index(each.finding), -(each.own.queries if each.own else 0)))
-    return Winners(measure, engines, overall, provisional, judges, fewest, int(labels.poll.waiting.sum()))
-
-
-def _queries_by_judge(labels: StudyLabels) -> Iterator[tuple[int, StudyLabels]]:
-    pairs = np.unique(labels.joined("vote_judge").astype(np.int64) << 32 | labels.owners("vote_judge"))
-    for judge in np.unique(pairs >> 32).tolist():
-        yield judge, labels.of_queries((pairs[pairs >> 32 == judge] & 0xFFFFFFFF).tolist())
+    return Winners(
+        measure, engines, overall, provisional, judges, fewest, int(by_query["waiting"][usable].sum())
+    )
 
 
 class _Scored:
     """Scores as queries by engines, for the queries that the labels can score for every engine."""
 
-    def __init__(self, labels: StudyLabels, measure: Measure) -> None:
-        lists = labels.lists
-        results, graded, _ = coverage(lists, measure.cutoff)
-        scores = _scores_without_gaps(lists, measure, results, graded)
-        table = labels.cells(scores)
-        kept = ~np.isnan(table).any(axis=1)
-        self.engines, self.whole, self.table = labels.engines, bool(kept.all()), table[kept]
-        self.results, self.graded = (labels.cells(each)[kept].sum(axis=0) for each in (results, graded))
-        self.better = direction(measure)
-        self.bounds = measure.bounds(lists)
+    def __init__(
+        self, labels: StudyLabels, measure: Measure, bounds: tuple[float, float], cells: Table
+    ) -> None:
+        kept = ~np.isnan(cells[:, 0]).any(axis=1)
+        self.engines, self.whole, self.table = labels.engines, bool(kept.all()), cells[kept, 0]
+        self.results, self.graded = cells[kept, 1:].sum(axis=0)
+        self.better, self.bounds = direction(measure), bounds
         self.columns = list(combinations(range(len(self.engines)), 2))
 
     def gap(self, pair: int) -> Table:
@@ -172,36 +168,20 @@ class _Scored:
         return Standing(len(self.table), self.table.mean(axis=0).tolist(), judged, pairs, leader)
 
 
-def _scores_without_gaps(
-    lists: Lists, measure: Measure, results: NDArray[np.int64], graded: NDArray[np.int64]
-) -> Table:
-    """Per list, else NaN. A mean can be taken over the graded results; other measures need them all."""
-    scores = measure.score(lists)
-    if isinstance(measure, MeanWorth):
-        return np.where(graded == results, scores, np.where(graded, scores * ratio(results, graded), np.nan))
-    return np.where(graded == results, scores, np.nan)
+_Scorer = Callable[[Table], _Scored]
 
 
-def _compare(judge: Member, labels: StudyLabels, measure: Measure) -> JudgeStanding:
-    """`labels` hold the queries that the judge has votes in."""
-    agreed, poll = labels.joined("item_grade"), labels.poll.finished()
-    theirs = poll.vote_judge == judge.id
-    own = np.full(len(agreed), NO_LABEL, dtype=np.int8)
-    own[poll.vote_item[theirs]] = poll.vote_grade[theirs]
-    # Where a judge stands alone the consensus repeats them, which would water down any disagreement.
-    ruled_by_another = poll.item_ruling != NO_LABEL
-    ruled_by_another[poll.vote_item[theirs & (poll.vote_flags & RULED_TOO != 0)]] = False
-    shared = (np.bincount(poll.vote_item, minlength=len(own)) > 1) | ruled_by_another
-    both = shared & (own >= 0) & (agreed >= 0)  # a negative grade counts as unjudged
-    mine = _Scored(labels.regraded(np.where(both, own, NO_LABEL)), measure)
+def _compare(judge: Member, rows: NDArray[np.void], scored: _Scorer) -> JudgeStanding:
+    """`rows` are the judge's, from `judge_scores`."""
+    mine = scored(rows["own"])
     if (standing := mine.standing()) is None:
-        alone = _Scored(labels.regraded(own), measure).standing()
+        alone = scored(rows["alone"]).standing()
         return JudgeStanding(judge, Finding.ALONE if alone else Finding.NOTHING, alone)
-    others = _Scored(labels.regraded(np.where(both, agreed, NO_LABEL)), measure)
+    others = scored(rows["agreed"])
     consensus = others.standing()
     assert consensus is not None  # it has labels for the same results
     signs = [[pair.difference.sign for pair in each.pairs] for each in (standing, consensus)]
-    tau = kendall_tau(*signs) if len(labels.engines) > 2 else None
+    tau = kendall_tau(*signs) if len(mine.engines) > 2 else None
     found = JudgeStanding(judge, Finding.SAME, standing, consensus, tau)
     if standing.queries < FEWEST_QUERIES:
         return replace(found, finding=Finding.TOO_FEW)

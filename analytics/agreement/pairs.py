@@ -4,14 +4,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import combinations
 from math import isnan
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from analytics.statistics.pairs import pairs_of
+from analytics.statistics.pairs import Pairs, pairs_of
 from analytics.statistics.votes import Votes
 from judging.models import Member, Question
+from judging.scales import Scale
 
 # Up to this many judges, a list of pairs also has those who share nothing. In a crowd most pairs are such.
 ALL_PAIRS_UP_TO = 50
@@ -66,11 +67,23 @@ class Pair:
         }
 
 
+class PairCounts(NamedTuple):
+    judges: list[int]  # ascending
+    shared: NDArray[np.int64]  # per judge: how many of their items another has graded too
+    pairs: Pairs
+
+    @classmethod
+    def of(cls, votes: Votes, scale: Scale) -> "PairCounts":
+        judges, place = votes.judges
+        shared = np.bincount(place[votes.shared], minlength=len(judges))
+        return cls(judges.tolist(), shared, pairs_of(votes, scale.values))
+
+
 class JudgePairs:
-    def __init__(self, question: Question, votes: Votes) -> None:
+    def __init__(self, question: Question, counts: PairCounts) -> None:
         self.members = {member.id: member for member in question.study.members.all()}
-        self.judges = [self.members[judge] for judge in votes.judges.values.tolist()]
-        self._a, self._b, self._confusions = pairs_of(votes, question.scale.values)
+        self.judges, self.shared = [self.members[judge] for judge in counts.judges], counts.shared
+        self._a, self._b, self._confusions = counts.pairs
         confusions = self._confusions
         self._weighted = confusions.kappa("quadratic")
         self._figures = np.column_stack(

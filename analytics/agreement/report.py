@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from analytics.agreement.pairs import JudgePairs
+from analytics.agreement.pairs import JudgePairs, PairCounts
 from analytics.agreement.quality import Quality, judge_qualities
 from analytics.agreement.summary import Doubts, Summary, checked_facets, summarise, summarise_by, votes_of
 from analytics.labels import load_labels
@@ -44,7 +44,7 @@ class Agreement:
 
     @cached_property
     def pairs(self) -> JudgePairs:
-        return JudgePairs(self.question, self.votes)
+        return JudgePairs(self.question, PairCounts.of(self.votes, self.question.scale))
 
     @cached_property
     def judges(self) -> list[Quality]:

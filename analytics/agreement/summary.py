@@ -9,13 +9,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from analytics.labels import StudyLabels
+from analytics.query_records import Records, query_records
 from analytics.selection import Selection
 from analytics.statistics import agreement as statistics
 from analytics.statistics.agreement import LEVELS, Figure, Level
 from analytics.statistics.votes import Votes
 from analytics.wording import waiting_note
 from engines.refusal import Refusal
-from judging.poll import UNBLINDED
+from judging.poll import UNBLINDED, UNFINISHED
 from judging.scales import Scale
 from judging.text import count, fold
 
@@ -25,18 +26,44 @@ TITLES = {
     "gwet_ac1": "Gwet’s AC1",
     **{f"alpha_{level}": f"Krippendorff’s alpha, {level}" for level in LEVELS},
 }
+VOTE = np.dtype([("item", "i4"), ("judge", "i4"), ("grade", "i1"), ("flags", "i1")])
 
 
-def _chosen(selection: Selection) -> NDArray[np.bool_]:
-    """Per vote of the study."""
-    return (selection.chosen & ~selection.labels.excluded)[selection.labels.owners("vote_item")]
+def _telling_votes(labels: StudyLabels) -> Records:
+    """Lone votes only show who took part, so one for each judge and query stands for them all."""
+    poll, query = labels.poll, labels.owners("vote_item")
+    finished = ~poll.waiting
+    shared = finished & (np.bincount(poll.vote_item, finished) > 1)[poll.vote_item]
+    lone = np.flatnonzero(finished & ~shared)
+    kept = shared | poll.waiting
+    kept[lone[np.unique(query[lone] << 32 | poll.vote_judge[lone], return_index=True)[1]]] = True
+    columns = [labels.joined("vote_item"), poll.vote_judge, poll.vote_grade, poll.vote_flags]
+    return Records(np.rec.fromarrays([column[kept] for column in columns], VOTE), query[kept])
+
+
+def _chosen_votes(selection: Selection) -> Records:
+    rows, query = query_records(selection.labels, "telling votes", VOTE, _telling_votes)
+    chosen = (selection.chosen & ~selection.labels.excluded)[query]
+    return Records(rows, query) if chosen.all() else Records(rows.compress(chosen), query[chosen])
+
+
+def _first_items(labels: StudyLabels) -> NDArray[np.int64]:
+    """Per query: the study-wide number of its first item."""
+    sizes = labels.per_query(
+        "items", lambda some: np.array([len(part.item_grade) for part in some.parts], int)
+    )
+    return np.cumsum(sizes) - sizes
 
 
 def votes_of(selection: Selection) -> Votes:
-    """The counted judges' grades in the chosen queries, without excluded queries and unfinished grids."""
-    poll = selection.labels.poll
-    votes = Votes(poll.vote_item, poll.vote_judge.astype(np.int64), poll.vote_grade.astype(np.int64))
-    return votes.take(_chosen(selection) & ~poll.waiting)
+    """The counted judges' grades in the chosen queries, without excluded queries and unfinished grids.
+
+    Most grades for items that have no other are left out too, which changes no figure of agreement.
+    """
+    rows, query = _chosen_votes(selection)
+    item = rows["item"] + _first_items(selection.labels)[query]
+    votes = Votes(item, rows["judge"].astype(np.int64), rows["grade"].astype(np.int64))
+    return votes.take(rows["flags"] & UNFINISHED == 0)
 
 
 class Doubts(NamedTuple):
@@ -46,13 +73,14 @@ class Doubts(NamedTuple):
     @classmethod
     def of(cls, selection: Selection, judges: Sequence[int] = ()) -> "Doubts":
         """Among these judges, or else all."""
-        poll, chosen = selection.labels.poll, _chosen(selection)
+        rows, query = _chosen_votes(selection)
+        flags, item = rows["flags"], rows["item"] + _first_items(selection.labels)[query]
         if judges:
-            chosen &= np.isin(poll.vote_judge, judges)
-        used = chosen & ~poll.waiting
-        shared = np.bincount(poll.vote_item[used], minlength=len(poll.item_ruling)) > 1
-        unblinded = used & (poll.vote_flags & UNBLINDED != 0)
-        return cls(int((chosen & poll.waiting).sum()), int(shared[poll.vote_item[unblinded]].sum()))
+            theirs = np.isin(rows["judge"], judges)
+            flags, item = flags[theirs], item[theirs]
+        used = flags & UNFINISHED == 0
+        shared = np.bincount(item[used]) > 1
+        return cls(int((~used).sum()), int(shared[item[used & (flags & UNBLINDED != 0)]].sum()))
 
     @property
     def notes(self) -> list[str]:
@@ -67,7 +95,7 @@ class Doubts(NamedTuple):
 
 def queries_of(labels: StudyLabels, items: NDArray[np.integer]) -> NDArray[np.int64]:
     """For items as `votes_of` numbers them: the index of each one's query."""
-    return labels.owners("item_grade")[items]
+    return np.searchsorted(_first_items(labels), items, side="right") - 1
 
 
 def usual_level(scale: Scale) -> Level:

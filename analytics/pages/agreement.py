@@ -6,16 +6,9 @@ import numpy as np
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
-from analytics.agreement.pairs import JudgePairs
-from analytics.agreement.summary import (
-    TITLES,
-    Doubts,
-    queries_of,
-    summarise,
-    summarise_by,
-    usual_level,
-    votes_of,
-)
+from analytics.agreement.overview import overview_of
+from analytics.agreement.pairs import JudgePairs, PairCounts
+from analytics.agreement.summary import TITLES, Doubts, queries_of, usual_level, votes_of
 from analytics.pages.confusion import chosen_cell, confusion_sheet, confusion_table
 from analytics.pages.downloads import sheet_download
 from analytics.pages.heat_map import heat_map
@@ -36,15 +29,13 @@ def agreement(request: HttpRequest, slug: str) -> HttpResponse:
         return response
     view = View(request, study, by_consensus=False)
     selection, question = view.selection, view.labels.question
-    votes = votes_of(selection)
-    overall = summarise(votes, question.scale)
     alpha = f"alpha_{usual_level(question.scale)}"
 
     by = view.agreement_facets(request.GET.get("by"))
+    overall, groups, doubts, pairs = overview_of(selection, by)
     splits = [
-        (name, group[name] or NONE, urlencode({**view.filters, FACET + name: group[name] or NONE}), summary)
-        for name in by
-        for group, summary in summarise_by(selection, votes, [name])
+        (name, value or NONE, urlencode({**view.filters, FACET + name: value or NONE}), summary)
+        for name, value, summary in groups
     ]
 
     chosen = {query.id for query, wanted in zip(view.labels.queries, selection.chosen, strict=True) if wanted}
@@ -64,14 +55,14 @@ def agreement(request: HttpRequest, slug: str) -> HttpResponse:
         section="overall",
         stamp=stamp,
         overall=overall,
-        notes=Doubts.of(selection).notes,
+        notes=doubts.notes,
         ordered=alpha != "alpha_nominal",
         alpha_title=TITLES[alpha],
         alpha=overall.figures[alpha],
         alpha_interval=overall.intervals[alpha],
         splits=splits,
         other_facets=[name for name in view.open_facets if name not in by],
-        map=heat_map(request, votes, JudgePairs(question, votes)) if overall.items else None,
+        map=heat_map(request, JudgePairs(question, pairs)) if pairs else None,
         **disputes,
         **view.context(),
     )
@@ -91,7 +82,7 @@ def pair(request: HttpRequest, slug: str) -> HttpResponse:
     labels, question = view.labels, view.labels.question
     votes = votes_of(view.selection)
     votes = votes.take(np.isin(votes.judge, [a.id, b.id]))
-    found = JudgePairs(question, votes).between(a, b)
+    found = JudgePairs(question, PairCounts.of(votes, question.scale)).between(a, b)
     table = confusion_table(found.confusion, question.scale)
     notes = Doubts.of(view.selection, [a.id, b.id]).notes
     if ending := request.GET.get("download"):

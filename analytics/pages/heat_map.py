@@ -7,7 +7,6 @@ from django.core.paginator import Paginator
 from django.http import HttpRequest
 
 from analytics.agreement.pairs import JudgePairs, Pair
-from analytics.statistics.votes import Votes
 
 BLOCK = 15
 FEW_ITEMS = 20  # a kappa of fewer is mostly noise
@@ -21,11 +20,10 @@ def _cell(pair: Pair) -> dict[str, Any]:
     return {"pair": pair, "items": items, "shade": f"shade-{np.searchsorted(SHADES, kappa, side='right')}"}
 
 
-def heat_map(request: HttpRequest, votes: Votes, pairs: JudgePairs) -> dict[str, Any]:
+def heat_map(request: HttpRequest, pairs: JudgePairs) -> dict[str, Any]:
     judges = pairs.judges
     if len(judges) > BLOCK:
-        shared = np.bincount(votes.judges.place, votes.shared)
-        judges = [judges[index] for index in np.argsort(-shared, kind="stable")]
+        judges = [judges[index] for index in np.argsort(-pairs.shared, kind="stable")]
     blocks = Paginator(judges, BLOCK)
     rows, columns = (blocks.get_page(request.GET.get(side)) for side in ("rows", "columns"))
     return {
