@@ -155,11 +155,13 @@ def _why_undefined(votes: Votes) -> str:
         return "No item has been graded by two judges yet."
     if len(patterns.grades) < 2:
         return "Every shared item got the same grade from everyone, so agreement cannot be told from chance."
+    if votes.varying_judges:
+        return ""
     # In a crowd where hardly anyone votes twice nobody can vary, and the items still can.
     one_off_crowd = patterns.items.sum() > 1 and votes.shared.sum() < 2 * len(
         np.unique(votes.judge[votes.shared])
     )
-    if not votes.varying_judges and not one_off_crowd:
+    if not one_off_crowd:
         return "Each judge gave one grade to all their shared items, so chance cannot be ruled out."
     return ""
 
