@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from analytics.labels import UNVIEWABLE
 from analytics.measures import Lists, coverage
+from analytics.packing import UNVIEWABLE
 from analytics.selection import Selection
 
 DEEPEST_CURVE = 1000

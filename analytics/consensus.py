@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from analytics.labels import NO_LABEL, StudyLabels
+from analytics.labels import StudyLabels
+from analytics.packing import NO_LABEL
 from judging.consensus import label_of
 from judging.crowd import MEDIAN, checked_consensus, crowd_at
 from judging.dawid_skene import Crowd

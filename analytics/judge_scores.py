@@ -4,10 +4,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from analytics.consensus import by_finished_grids
-from analytics.labels import NO_LABEL, StudyLabels
+from analytics.labels import StudyLabels
 from analytics.measures import Measure, coverage
 from analytics.measures.measure import ratio
 from analytics.measures.precision import MeanWorth
+from analytics.packing import NO_LABEL
 from analytics.query_records import Records, query_records
 from judging.poll import RULED_TOO
 

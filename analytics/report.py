@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from analytics.labels import ARRIVING
 from analytics.measures import Measure, coverage, parse
+from analytics.packing import ARRIVING
 from analytics.selection import Mask, Selection
 from analytics.statistics.intervals import mean_interval
 from engines.refusal import Refusal

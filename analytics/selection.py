@@ -7,7 +7,8 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from analytics.labels import SHORT, StudyLabels
+from analytics.labels import StudyLabels
+from analytics.packing import SHORT
 from engines.refusal import Refusal
 from judging.queries import facet_names
 from judging.text import fold

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from analytics.labels import NO_LABEL
+from analytics.packing import NO_LABEL
 from analytics.statistics.votes import numbered
 from judging.models import Study
 from judging.scales import Scale

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from analytics.agreement.flags import Flag, rushing, straight_lining
 from analytics.agreement.pairs import defined, one_grade_throughout
 from analytics.agreement.tallies import load_tallies
-from analytics.labels import NO_LABEL
+from analytics.packing import NO_LABEL
 from analytics.statistics.pairs import Confusions
 from analytics.statistics.proportions import wilson_interval
 from judging.models import Member, Question, Study

@@ -16,8 +16,8 @@ import numpy as np
 from django.db.models import Count
 from numpy.typing import NDArray
 
-from analytics.labels import NO_LABEL
 from analytics.models import JudgeTallies
+from analytics.packing import NO_LABEL
 from judging.consensus import label_of
 from judging.models import Grid, Judgement, Purpose, Question
 from judging.pool import Pool

@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from analytics.labels import ARRIVING
 from analytics.measures import Measure, coverage
 from analytics.measures.counts import Count
+from analytics.packing import ARRIVING
 from analytics.selection import Mask, Selection
 
 

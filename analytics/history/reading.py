@@ -8,8 +8,9 @@ from typing import Any, NamedTuple
 
 from django.db.models.fields.json import KT
 
-from analytics.labels import LAYOUT, QueryLabels, StudyLabels, pack, unpack
+from analytics.labels import StudyLabels
 from analytics.models import PackedHistory
+from analytics.packing import LAYOUT, QueryLabels, pack, unpack
 from judging import bulk
 from judging.compiled import compiled
 from judging.consensus import Label

@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 from analytics.consensus import crowd_of
 from analytics.history.reading import QueryHistory
 from analytics.history.rounds import Captures
-from analytics.labels import QueryLabels, StudyLabels
+from analytics.labels import StudyLabels
+from analytics.packing import QueryLabels
 from analytics.statistics.overlap import jaccard, rank_biased_overlap
 from judging.crowd import MEDIAN
 from judging.models import Engine

@@ -7,7 +7,7 @@ import numpy as np
 from django.db.models import Count, Q
 
 from analytics.agreement.quality import Share
-from analytics.labels import NO_LABEL
+from analytics.packing import NO_LABEL
 from analytics.repeats import lists_in
 from analytics.reporting.list_methods import included_ids
 from analytics.reporting.phrases import listed, were

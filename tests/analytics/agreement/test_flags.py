@@ -5,7 +5,7 @@ import pytest
 
 from analytics.agreement.flags import rushing, straight_lining
 from analytics.agreement.tallies import TALLY, TIMING
-from analytics.labels import NO_LABEL
+from analytics.packing import NO_LABEL
 from judging.models import Study
 from judging.scales import CANNOT, NAMED_SCALES
 
