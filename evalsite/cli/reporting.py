@@ -15,9 +15,8 @@ from evalsite.cli.printing import format_option, print_data, scope_options
 def paper(study: str, output: str, **options: Any) -> None:
     """Write the study's findings and methods as one HTML file that prints well."""
     found = open_question(study).study
-    from analytics.reporting import html_report
-
     from analytics.analyses.scope import Scope
+    from analytics.reporting import html_report
 
     report = html_report(found, Scope.of(options)).encode()
     with click.open_file(output, "wb") as file:
