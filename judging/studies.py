@@ -1,6 +1,7 @@
 """Creating a study and changing its settings."""
 
 import re
+from collections.abc import Iterable
 from itertools import takewhile
 from typing import Any
 
@@ -12,6 +13,7 @@ from judging.compiled import compiled
 from judging.log import log
 from judging.models import Engine, Member, Question, Study
 from judging.scales import NAMED_SCALES, SCREEN_SCALE, Scale
+from judging.text import fold
 from judging.versions import touch_study
 
 MAX_OVERLAP = 50
@@ -53,6 +55,14 @@ def ask_screen(study: Study) -> Question:
         key=Question.Key.SCREEN, defaults={"stored_scale": SCREEN_SCALE.to_json()}
     )
     return question
+
+
+def find_engine(engines: Iterable[Engine], name: str, kind: str = "engine") -> Engine:
+    named = {fold(engine.name): engine for engine in engines}
+    if fold(name) not in named:
+        known = ", ".join(engine.name for engine in named.values()) or "none"
+        raise Refusal(f"This study has no {kind} “{name}”. It has: {known}.")
+    return named[fold(name)]
 
 
 def engines_of(question: Question) -> list[Engine]:

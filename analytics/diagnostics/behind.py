@@ -16,7 +16,7 @@ from judging.access import named_query
 from judging.models import Document, Member
 from judging.pages.rendering import page_of
 from judging.queries import USUAL_FACETS, mark_unblinded
-from judging.text import fold
+from judging.studies import find_engine
 from judging.webpages.sources import source_name
 
 LISTED = ("query", "engine", "rank", "document", "image_url", "page_url")
@@ -29,10 +29,8 @@ def _behind(tallies: Sequence[Tally], name: str) -> tuple[Group, Results]:
     tally, group = groups[name]
     results = tally.counts.members[name]
     if engine := tally.options.engine:
-        names = [each.name for each in results.labels.engines]
-        if fold(engine) not in map(fold, names):
-            raise Refusal(f"This study has no engine “{engine}”. It has: {', '.join(names)}.")
-        results = results[results.engines == list(map(fold, names)).index(fold(engine))]
+        engines = results.labels.engines
+        results = results[results.engines == engines.index(find_engine(engines, engine))]
     return group, results
 
 

@@ -11,7 +11,7 @@ from judging.capturing.values import checked_values, find_adapter, split
 from judging.log import log
 from judging.members import lock_members
 from judging.models import Connection, Engine, Member, Study
-from judging.studies import ask_screen
+from judging.studies import ask_screen, find_engine
 from judging.text import checked_name, count, fold
 from judging.versions import touch_study
 
@@ -39,11 +39,7 @@ def connected_engines(study: Study) -> list[Engine]:
 
 def find_connected(study: Study, name: str) -> Engine:
     engines = connected_engines(study)
-    for engine in engines:
-        if fold(engine.name) == fold(name):
-            return engine
-    known = ", ".join(engine.name for engine in engines) or "none"
-    raise Refusal(f"This study has no connected engine “{name}”. It has: {known}.")
+    return find_engine(engines, name, "connected engine")
 
 
 def connect(

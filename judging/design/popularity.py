@@ -6,13 +6,13 @@ from typing import Any, NamedTuple
 
 from django.db import transaction
 
-from engines.refusal import Refusal
 from judging import bulk
 from judging.design.bands import Bands
 from judging.design.counts import counting_engine, judged_among, newest_counts
 from judging.log import log
 from judging.members import lock_members
 from judging.models import Member, Query, Study
+from judging.studies import find_engine
 from judging.text import fold
 from judging.versions import touch
 
@@ -128,15 +128,6 @@ def waiting_shifts(study: Study) -> list[Shift]:
     return shifts
 
 
-def engine_named(study: Study, name: str, *, screens_only: bool = False) -> str:
-    engines = study.engines.filter(screens=True) if screens_only else study.engines.all()
-    names = {fold(each): each for each in engines.values_list("name", flat=True)}
-    if fold(name) not in names:
-        kind, known = "screening engine" if screens_only else "engine", ", ".join(names.values()) or "none"
-        raise Refusal(f"This study has no {kind} “{name}”. It has: {known}.")
-    return names[fold(name)]
-
-
 def change_popularity(
     study: Study,
     *,
@@ -156,7 +147,7 @@ def change_popularity(
         study.bands = Bands([*study.bands, *bands]).checked_rows()
         if engine is not None:
             if engine != (present := counting_engine(study)):
-                engine = engine and engine_named(study, engine)
+                engine = engine and find_engine(study.engines.all(), engine).name
             recount |= engine != present
             study.counting_engine = engine
         study.save(update_fields=["bands", "counting_engine"])

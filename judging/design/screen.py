@@ -14,12 +14,11 @@ from django.db.models import RestrictedError
 
 from engines.refusal import Refusal
 from judging import bulk
-from judging.design.popularity import engine_named
 from judging.log import log
 from judging.models import Capture, Member, Query, Question, ScreenTally, Study
 from judging.pool import SCREEN_DEPTH, Item, Pool, RankedList
 from judging.scales import Scale
-from judging.studies import ask_screen, change_study
+from judging.studies import ask_screen, change_study, find_engine
 from judging.text import count
 from judging.versions import cached, touch
 
@@ -118,7 +117,8 @@ def deciding_engine(study: Study) -> str:
 
 
 def choose_deciding_engine(study: Study, name: str, *, by: Member | None) -> None:
-    change_study(study, by=by, screening_engine=engine_named(study, name, screens_only=True))
+    engine = find_engine(study.engines.filter(screens=True), name, "screening engine")
+    change_study(study, by=by, screening_engine=engine.name)
 
 
 def _standing(item: Item | None, scale: Scale) -> str:

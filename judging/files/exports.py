@@ -11,8 +11,7 @@ from judging.files.formats.writing import WRITERS
 from judging.files.tables import csv_lines
 from judging.files.trec import qrels_lines, run_lines, trec_eval_advice
 from judging.models import Engine, Question
-from judging.studies import engines_of
-from judging.text import fold
+from judging.studies import engines_of, find_engine
 
 # Each takes the question, and then the consensus if it is OF_LABELS, or else the engines.
 TABLES: dict[str, Callable[[Question, Any], study_tables.Headed]] = {
@@ -73,11 +72,9 @@ def _choice(question: Question, what: str, engine: str, consensus: str) -> str |
     if question.study.only_measures and what != "queries":
         raise Refusal("Only counts were published for this study, so it has no single results to export.")
     engines = engines_of(question)
-    chosen = [each for each in engines if not engine or fold(each.name) == fold(engine)]
-    known = ", ".join(each.name for each in engines) or "none"
-    if engine and not chosen:
-        raise Refusal(f"This study has no engine “{engine}”. It has: {known}.")
+    chosen = [find_engine(engines, engine)] if engine else engines
     if what == "run" and len(chosen) != 1:
+        known = ", ".join(each.name for each in engines) or "none"
         raise Refusal(f"A run holds one engine's lists. Choose it with --engine. This study has: {known}.")
     checked_consensus(consensus, question)
     return consensus if what in OF_LABELS else chosen
